@@ -1,5 +1,4 @@
 import { openPricedAgent } from '../agents/open-agent.ts';
-import type { AgentChoice } from '../config/execution-settings.ts';
 import { loadConfig } from '../config/load.ts';
 import { executePhase } from '../executor/execute.ts';
 import { executeMany, type ManyOptions } from '../executor/many/execute-many.ts';
@@ -15,30 +14,13 @@ import type { Git } from '../system/git/git.ts';
 import { withProgress } from '../views/run/progress.ts';
 import { printRunProblems, renderBatchResult, renderRunResult } from '../views/run/result.ts';
 import type { Report } from './command.ts';
+import type { ExecuteFlags } from './execute-flags.ts';
+import { agentOptions } from './flags.ts';
 import { Notifier } from './notifier.ts';
 import { requireHostLogin, withPullRequests } from './run-pull-requests.ts';
 
-export interface RunFlags extends Pick<AgentChoice, 'agent' | 'model' | 'effort'> {
-  push: boolean;
-  pr: boolean;
-  wait: boolean;
-  all: boolean;
-  worktree: boolean;
-  jobs: number | undefined;
-  workers: number | undefined;
-  'keep-going': boolean;
-  'include-changes': boolean;
-  'verify-only': boolean;
-  summary: string | undefined;
-  'no-guard': boolean;
-  'max-steps': number | undefined;
-  'max-minutes': number | undefined;
-  'max-tokens': number | undefined;
-  'max-cost': number | undefined;
-}
-
 /** One phase gives its own result, wherever it ran. --all, or several phases, gives the result of a batch. */
-export async function reportRun(git: Git, phases: readonly string[], flags: RunFlags): Promise<Report> {
+export async function reportRun(git: Git, phases: readonly string[], flags: ExecuteFlags): Promise<Report> {
   const several = phases.length !== 1;
   const options = optionsOf(phases, flags);
   const execute = async (listener: Listener): Promise<RunResult[]> =>
@@ -103,7 +85,7 @@ async function withFollowers<T>(
   }
 }
 
-function optionsOf(phases: readonly string[], flags: RunFlags): ManyOptions {
+function optionsOf(phases: readonly string[], flags: ExecuteFlags): ManyOptions {
   return {
     phases: flags.all ? undefined : phases,
     jobs: flags.jobs ?? (flags.worktree ? 1 : undefined),
@@ -116,8 +98,7 @@ function optionsOf(phases: readonly string[], flags: RunFlags): ManyOptions {
     includeChanges: flags['include-changes'],
     verifyOnly: flags['verify-only'],
     summary: flags.summary,
-    noGuard: flags['no-guard'],
-    choice: { agent: flags.agent, model: flags.model, effort: flags.effort },
+    ...agentOptions(flags),
     bounds: new Bounds({
       maxSteps: flags['max-steps'],
       maxMinutes: flags['max-minutes'],
@@ -129,7 +110,7 @@ function optionsOf(phases: readonly string[], flags: RunFlags): ManyOptions {
 }
 
 /** The same command, less what held for this run alone: the bounds, and the flags that a person must type anew. */
-function resumeCommand(phases: readonly string[], flags: RunFlags): string {
+function resumeCommand(phases: readonly string[], flags: ExecuteFlags): string {
   const switches = (['all', 'worktree', 'keep-going', 'wait', 'push', 'pr'] as const)
     .filter((name) => flags[name])
     .map((name) => `--${name}`);

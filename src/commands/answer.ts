@@ -1,7 +1,7 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { checkedOutPhase } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
+import { onePhase, textArg } from '../cli/flags.ts';
 import { answerStep } from '../executor/resume/answer.ts';
 import { refuseInsideAgent } from '../guard/approvals/approve.ts';
 import { Git } from '../system/git/git.ts';
@@ -17,11 +17,7 @@ export default class Answer extends HarnessCommand {
   ];
   static override args = {
     ...onePhase,
-    text: Args.string({
-      description: 'The answer, in quotes. At most 4,000 characters.',
-      required: true,
-      ignoreStdin: true,
-    }),
+    text: textArg({ description: 'The answer, in quotes. At most 4,000 characters.', required: true }),
   };
   static override flags = {
     step: Flags.integer({ description: 'The step to answer, if several wait.', helpValue: '<n>', min: 0 }),

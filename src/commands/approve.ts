@@ -1,6 +1,7 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { checkedOutPhase } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag, type Report } from '../cli/command.ts';
+import { textArg } from '../cli/flags.ts';
 import { configOrDefaults } from '../config/load.ts';
 import { grantWaiverRequests, readWaiverRequests } from '../executor/resume/grant.ts';
 import { readCheckedPlan } from '../executor/start/checked-plan.ts';
@@ -20,9 +21,7 @@ export default class Approve extends HarnessCommand {
   static override summary =
     'Approve a drafted plan, its permissions and the waivers that its steps request, or one call that the guard stopped.';
   static override examples = ['harness approve add-parser', 'harness approve --request 3f9c2a71be'];
-  static override args = {
-    phase: Args.string({ description: 'A folder under phases/.', ignoreStdin: true }),
-  };
+  static override args = { phase: textArg({ description: 'A folder under phases/.' }) };
   static override flags = {
     request: Flags.string({ description: 'Approve exactly this waiting call, once.', helpValue: '<id>' }),
     step: Flags.integer({ description: "Grant only this step's waiver requests.", helpValue: '<n>', min: 0 }),

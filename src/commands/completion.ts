@@ -1,5 +1,6 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { HarnessCommand } from '../cli/command.ts';
+import { textArg } from '../cli/flags.ts';
 import { completions, SHELLS } from '../setup/completion.ts';
 import { renderTemplate } from '../system/package-files.ts';
 import { printResult } from '../views/output.ts';
@@ -14,12 +15,7 @@ export default class Completion extends HarnessCommand {
     { description: 'bash: put this line in ~/.bashrc.', command: 'eval "$(harness completion bash)"' },
   ];
   static override args = {
-    shell: Args.string({
-      description: 'Your shell.',
-      options: [...SHELLS],
-      required: true,
-      ignoreStdin: true,
-    }),
+    shell: textArg({ description: 'Your shell.', options: [...SHELLS], required: true }),
   };
   // The scripts pass the line in a variable, since PowerShell 5.1 mangles quotes and spaces in arguments.
   static override flags = { words: Flags.boolean({ hidden: true }) };

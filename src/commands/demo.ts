@@ -1,5 +1,5 @@
-import { Args } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
+import { textArg } from '../cli/flags.ts';
 import type { RunResult } from '../executor/result.ts';
 import { createDemoRepository, runDemo } from '../setup/demo.ts';
 import { type Colors, colorsFor, printProgress, shown } from '../views/output.ts';
@@ -11,10 +11,7 @@ export default class Demo extends HarnessCommand {
     'See a whole phase run on real git and dotnet, with a scripted agent and no account.';
   static override examples = ['harness demo', 'harness demo try-harness'];
   static override args = {
-    folder: Args.string({
-      description: 'A new or empty folder. By default, harness-demo.',
-      ignoreStdin: true,
-    }),
+    folder: textArg({ description: 'A new or empty folder. By default, harness-demo.' }),
   };
   static override flags = jsonFlag;
 

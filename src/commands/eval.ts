@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
+import { textArg } from '../cli/flags.ts';
 import { AGENT_KINDS } from '../config/agent-kinds.ts';
 import { runEvals } from '../evals/run-evals.ts';
 import type { Entry } from '../journal/events.ts';
@@ -21,10 +22,9 @@ export default class Eval extends HarnessCommand {
   ];
   static override strict = false;
   static override args = {
-    scenario: Args.string({
+    scenario: textArg({
       description:
         'Scenarios by name, file or folder. By default, the shipped ones and those in .harness/evals.',
-      ignoreStdin: true,
     }),
   };
   static override flags = {

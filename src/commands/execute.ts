@@ -1,19 +1,8 @@
-import { Args, Flags, type Interfaces } from '@oclif/core';
-import { agentFlags } from '../cli/agent-flags.ts';
-import { HarnessCommand, jsonFlag } from '../cli/command.ts';
+import { HarnessCommand } from '../cli/command.ts';
+import { type ExecuteFlags, executeFlags } from '../cli/execute-flags.ts';
+import { textArg } from '../cli/flags.ts';
 import { HarnessError } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
-
-const SEVERAL = ['all', 'jobs', 'worktree'];
-
-const positiveNumber = Flags.custom<number>({
-  parse: async (text) => {
-    if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
-    throw new Error(`Expected a number above 0 but received: ${text}`);
-  },
-});
-
-type ExecuteFlags = Interfaces.InferredFlags<typeof Execute.flags>;
 
 export default class Execute extends HarnessCommand {
   static override summary = 'Run the steps of a phase, and commit each one that verification proves.';
@@ -29,61 +18,8 @@ export default class Execute extends HarnessCommand {
     'harness execute add-parser add-export --jobs 2',
   ];
   static override strict = false;
-  static override args = {
-    phase: Args.string({ description: 'A folder under phases/, or several.', ignoreStdin: true }),
-  };
-  static override flags = {
-    'dry-run': Flags.boolean({
-      description: 'Show what the next prompt is made of. Changes nothing and starts nothing.',
-      exclusive: ['push', 'pr', 'verify-only', ...SEVERAL],
-    }),
-    'show-prompt': Flags.boolean({
-      description: 'With --dry-run: print the prompt itself, in place of its sizes.',
-      dependsOn: ['dry-run'],
-    }),
-    push: Flags.boolean({ description: 'Push the branch to origin once the whole phase has succeeded.' }),
-    pr: Flags.boolean({
-      description: 'Push, and then open or update the pull request, as `harness pr` does.',
-    }),
-    'include-changes': Flags.boolean({
-      description: 'Make uncommitted changes part of the first step.',
-      exclusive: ['jobs', 'worktree'],
-    }),
-    'verify-only': Flags.boolean({
-      description: 'Verify and commit your own work on the current step, with no call.',
-      exclusive: ['all', 'jobs'],
-    }),
-    summary: Flags.string({
-      description: 'With --verify-only: what you did, in one line, for the commit and the next step.',
-      dependsOn: ['verify-only'],
-    }),
-    wait: Flags.boolean({ description: 'At a usage limit, wait for the reset and carry on.' }),
-    workers: Flags.integer({
-      description: 'Run this many ready steps at once, each in a work tree of its own.',
-      min: 1,
-      exclusive: ['verify-only', 'include-changes'],
-    }),
-    'keep-going': Flags.boolean({
-      description:
-        'When a step is blocked or fails, set its work aside and go on with what does not depend on it.',
-      exclusive: ['verify-only'],
-    }),
-    all: Flags.boolean({
-      description: 'Run the unfinished phases in order, each building on the one before.',
-    }),
-    worktree: Flags.boolean({
-      description: 'Run the committed plan in a git worktree, and leave this checkout alone.',
-    }),
-    jobs: Flags.integer({ description: 'Run this many phases at once, each in a worktree.', min: 1 }),
-    'max-steps': Flags.integer({ description: 'Start no more steps than this.', min: 1 }),
-    'max-minutes': positiveNumber({ description: 'Start no call after this many minutes.' }),
-    'max-tokens': Flags.integer({ description: 'Start no call once this many tokens are used.', min: 1 }),
-    'max-cost': positiveNumber({
-      description: "Start no call once this much is spent, at the config's prices.",
-    }),
-    ...agentFlags,
-    ...jsonFlag,
-  };
+  static override args = { phase: textArg({ description: 'A folder under phases/, or several.' }) };
+  static override flags = executeFlags;
 
   async run(): Promise<void> {
     const { argv, flags } = await this.parse(Execute);

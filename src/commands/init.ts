@@ -43,7 +43,7 @@ export default class Init extends HarnessCommand {
       name: flags.name,
       build: !flags['no-build'],
       ci: flags.ci,
-      asker: await askerFor(flags),
+      asker: askerFor(flags),
       onProgress: (text) => printProgress(shown(text)),
     });
     this.report(flags, {

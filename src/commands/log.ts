@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
+import { onePhase } from '../cli/flags.ts';
 import { locatePhase } from '../state/locate-phase.ts';
 import { readLog } from '../state/log.ts';
 import { Git } from '../system/git/git.ts';

@@ -1,5 +1,6 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag, type Report } from '../cli/command.ts';
+import { textArg } from '../cli/flags.ts';
 import { findRoot } from '../plan/find-root.ts';
 import { addSteps, type NewSteps } from '../setup/new-phase.ts';
 import { readPlanState } from '../state/phase-state.ts';
@@ -22,8 +23,8 @@ export default class New extends HarnessCommand {
   ];
   static override strict = false;
   static override args = {
-    phase: Args.string({ description: 'A folder under phases/.', ignoreStdin: true }),
-    'step-name': Args.string({ description: 'A kebab-case name for each step.', ignoreStdin: true }),
+    phase: textArg({ description: 'A folder under phases/.' }),
+    'step-name': textArg({ description: 'A kebab-case name for each step.' }),
   };
   static override flags = {
     solution: Flags.string({

@@ -1,16 +1,14 @@
-import { Args, Flags } from '@oclif/core';
-import { agentFlags } from '../cli/agent-flags.ts';
+import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
+import { agentFlags, agentOptions, textArg } from '../cli/flags.ts';
 import { loadConfig } from '../config/load.ts';
 import { draftPhase } from '../delivery/draft/plan.ts';
 import { asArgument } from '../plan/command-line.ts';
 import { phaseNameOf } from '../plan/find-phase.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { Git } from '../system/git/git.ts';
-import { interruptedError } from '../system/interruption.ts';
-import { printActivity } from '../views/activity.ts';
 import { draftedJson, renderDrafted } from '../views/draft.ts';
-import { canAsk, printWarning, shownLine } from '../views/output.ts';
+import { ask, canAsk, printActivity, printWarning, shownLine } from '../views/output.ts';
 
 export default class Plan extends HarnessCommand {
   static override summary = 'Have an agent explore the repository and draft a phase for a goal.';
@@ -22,9 +20,7 @@ export default class Plan extends HarnessCommand {
     'harness plan --from docs/ticket.md --phase add-parser',
     'harness plan --phase add-parser --revise "Leave the CLI out"',
   ];
-  static override args = {
-    goal: Args.string({ description: 'What should change, in quotes.', ignoreStdin: true }),
-  };
+  static override args = { goal: textArg({ description: 'What should change, in quotes.' }) };
   static override flags = {
     phase: Flags.string({
       description: "The phase's name. By default, the planner chooses.",
@@ -44,25 +40,21 @@ export default class Plan extends HarnessCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Plan);
-    const { phase, from, ticket, revise, agent, model, effort, 'no-guard': noGuard } = flags;
+    const { phase, from, ticket, revise } = flags;
     const git = await Git.open(process.cwd());
     const { config } = await loadConfig(git.root);
     const input = { goal: args.goal, phase, from, ticket, revise };
-    const drafted = await withWorkTreeLock(
+    const request = {
       git,
-      { command: 'harness plan', phase: phase && phaseNameOf(phase) },
-      () =>
-        draftPhase({
-          git,
-          config,
-          ...input,
-          choice: { agent, model, effort },
-          noGuard,
-          onActivity: printActivity,
-          onWarning: printWarning,
-          ask: canAsk(flags) ? askPlannerQuestion : undefined,
-        }),
-    );
+      config,
+      ...input,
+      ...agentOptions(flags),
+      onActivity: printActivity,
+      onWarning: printWarning,
+      ask: canAsk(flags) ? askPlannerQuestion : undefined,
+    };
+    const holder = { command: 'harness plan', phase: phase && phaseNameOf(phase) };
+    const drafted = await withWorkTreeLock(git, holder, () => draftPhase(request));
     const next = `harness approve ${asArgument(drafted.plan.phase)}`;
     this.report(flags, {
       json: { ...draftedJson(drafted), next },
@@ -72,15 +64,7 @@ export default class Plan extends HarnessCommand {
 }
 
 /** Puts one of the planner's questions to the person. A blank answer accepts what the planner assumed. */
-async function askPlannerQuestion(question: string): Promise<string> {
-  const { text } = await import('@clack/prompts');
-  const placeholder = 'Enter keeps the assumption';
-  const answer = await text({
-    output: process.stderr,
-    message: shownLine(question),
-    placeholder,
-    defaultValue: '',
-  });
-  if (typeof answer === 'symbol') throw interruptedError();
-  return answer;
+function askPlannerQuestion(question: string): Promise<string> {
+  const [message, placeholder] = [shownLine(question), 'Enter keeps the assumption'];
+  return ask<string>(({ text }, output) => text({ output, message, placeholder, defaultValue: '' }));
 }

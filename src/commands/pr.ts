@@ -1,8 +1,7 @@
 import { Flags } from '@oclif/core';
-import { phaseWithWorkHere } from '../cli/checked-out-phase.ts';
+import { openPhaseWork } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag, type Report } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
-import { loadConfig } from '../config/load.ts';
+import { onePhase } from '../cli/flags.ts';
 import { takeFeedback } from '../delivery/pr/feedback.ts';
 import { previewPullRequest, publishPullRequest, type PublishRequest } from '../delivery/pr/publish.ts';
 import { refuseBusyRepository } from '../executor/git/busy-repository.ts';
@@ -10,7 +9,6 @@ import { pushBranch } from '../executor/git/push.ts';
 import { asArgument } from '../plan/command-line.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { HarnessError } from '../system/errors.ts';
-import { Git } from '../system/git/git.ts';
 import { renderFeedback, renderPublished } from '../views/pull-request.ts';
 
 export default class Pr extends HarnessCommand {
@@ -39,9 +37,7 @@ export default class Pr extends HarnessCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Pr);
-    const git = await Git.open(process.cwd());
-    const phase = await phaseWithWorkHere(git, args.phase, 'usage');
-    const { config } = await loadConfig(git.root);
+    const { git, config, phase } = await openPhaseWork(args.phase, 'usage');
     await refuseBusyRepository(git);
     const branch = await git.branch();
     if (!branch)

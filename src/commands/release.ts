@@ -1,11 +1,9 @@
 import { Flags } from '@oclif/core';
-import { phaseWithWorkHere } from '../cli/checked-out-phase.ts';
+import { openPhaseWork } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
-import { loadConfig } from '../config/load.ts';
+import { onePhase } from '../cli/flags.ts';
 import { releasePhase } from '../delivery/release/release.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
-import { Git } from '../system/git/git.ts';
 import { printReleaseCheck, releaseEnding, renderRelease } from '../views/release.ts';
 import { showChecks } from '../views/verification.ts';
 
@@ -44,9 +42,7 @@ export default class Release extends HarnessCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Release);
     const { tag, base, out, reverify, 'no-review': noReview } = flags;
-    const git = await Git.open(process.cwd());
-    const phase = await phaseWithWorkHere(git, args.phase, 'failed');
-    const { config } = await loadConfig(git.root);
+    const { git, config, phase } = await openPhaseWork(args.phase, 'failed');
     const progress = { onCheck: printReleaseCheck, onProgress: showChecks() };
     const release = await withWorkTreeLock(git, { command: `harness release ${phase}`, phase }, () =>
       releasePhase({ git, config, phase, noReview, reverify, tag, base, out, ...progress }),

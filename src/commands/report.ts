@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhaseOrAll } from '../cli/phase-argument.ts';
+import { onePhaseOrAll } from '../cli/flags.ts';
 import { reportDestination } from '../report/destination.ts';
 import { writeReport, type WrittenReport } from '../report/write.ts';
 import { locatePhase } from '../state/locate-phase.ts';
@@ -33,10 +33,7 @@ export default class Report extends HarnessCommand {
     const written = await writeReport(git, phase, out);
     if (flags.open && !(await openFile(written.file)))
       printWarning('No browser could be started. Open the file yourself.');
-    this.report(flags, {
-      json: written,
-      text: (colors) => renderWrittenReport(written, colors),
-    });
+    this.report(flags, { json: written, text: (colors) => renderWrittenReport(written, colors) });
   }
 }
 

@@ -1,7 +1,7 @@
 import { Flags } from '@oclif/core';
 import { checkedOutPhase } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
+import { onePhase } from '../cli/flags.ts';
 import { type ResetResult, resetStep } from '../executor/resume/reset.ts';
 import { Git } from '../system/git/git.ts';
 import { listSome } from '../system/text.ts';

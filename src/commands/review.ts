@@ -1,9 +1,8 @@
 import { Flags, Parser } from '@oclif/core';
-import { agentFlags } from '../cli/agent-flags.ts';
-import { phaseWithWorkHere } from '../cli/checked-out-phase.ts';
+import { openPhaseWork } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag, type Report } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
-import { loadConfig } from '../config/load.ts';
+import { executeFlags } from '../cli/execute-flags.ts';
+import { agentFlags, agentOptions, onePhase } from '../cli/flags.ts';
 import type { Commit, OwnVerdict, PhaseReviewRequest } from '../delivery/review/phase.ts';
 import { reviewAndFix, type ReviewResult, type ReviewRound } from '../delivery/review/review-and-fix.ts';
 import { refuseBusyRepository } from '../executor/git/busy-repository.ts';
@@ -16,10 +15,8 @@ import { readPhaseState } from '../state/phase-state.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { HarnessError } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
-import { printActivity } from '../views/activity.ts';
-import { printProgress, printWarning } from '../views/output.ts';
+import { printActivity, printProgress, printWarning } from '../views/output.ts';
 import { renderReview, reviewEnding, reviewJson } from '../views/review.ts';
-import Execute from './execute.ts';
 
 export default class Review extends HarnessCommand {
   static override summary = 'Have a fresh agent review a finished phase, and commit its review.';
@@ -61,27 +58,13 @@ export default class Review extends HarnessCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Review);
-    const { base, agent, model, effort, 'no-guard': noGuard } = flags;
-    const git = await Git.open(process.cwd());
-    const phase = await phaseWithWorkHere(git, args.phase, 'usage');
-    const { config } = await loadConfig(git.root);
+    const { git, config, phase } = await openPhaseWork(args.phase, 'usage');
     const branch = await git.branch();
     const commit: Commit = (belongs, message) =>
       commitChore({ git, config, phase, branch }, belongs, message);
-    const own = ownVerdict(flags);
-    const progress = { onActivity: printActivity, onWarning: printWarning };
-    const request = {
-      git,
-      config,
-      phase,
-      base,
-      choice: { agent, model, effort },
-      noGuard,
-      commit,
-      own,
-      ...progress,
-    };
-    const { fix, rounds = 0 } = flags;
+    const { base, fix, rounds = 0 } = flags;
+    const agent = { ...agentOptions(flags), onActivity: printActivity, onWarning: printWarning };
+    const request = { git, config, phase, base, commit, own: ownVerdict(flags), ...agent };
     let result = await reviewOnce(request, { fix, reuse: fix ? ['blocked'] : [] });
     for (let round = 1; round <= rounds && result.fix; round++) {
       printProgress(`The review blocks. Fix ${round} of at most ${rounds}: step ${result.fix.step}.`);
@@ -123,7 +106,7 @@ function reviewOnce(request: PhaseReviewRequest, round: ReviewRound): Promise<Re
 
 /** Does what `harness execute` does. Gives its report if the loop cannot go on. */
 async function runFix({ git, phase, noGuard }: PhaseReviewRequest): Promise<Report | undefined> {
-  const { flags } = await Parser.parse(noGuard ? ['--no-guard'] : [], { flags: Execute.flags });
+  const { flags } = await Parser.parse(noGuard ? ['--no-guard'] : [], { flags: executeFlags });
   const report = await (await import('../cli/real-run.ts')).reportRun(git, [phase], flags);
   const { steps } = await readPhaseIndex(git.root, phase);
   // A run whose steps are all completed can only have failed in its own review.

@@ -1,6 +1,6 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhase } from '../cli/phase-argument.ts';
+import { onePhase, textArg } from '../cli/flags.ts';
 import { removeNotes, sendNote, waitingNotes } from '../executor/notes/notes.ts';
 import { locatePhase } from '../state/locate-phase.ts';
 import { checkoutOf } from '../state/worktrees.ts';
@@ -17,7 +17,7 @@ export default class Send extends HarnessCommand {
   ];
   static override args = {
     ...onePhase,
-    text: Args.string({ description: 'The note, in quotes. At most 2,000 characters.', ignoreStdin: true }),
+    text: textArg({ description: 'The note, in quotes. At most 2,000 characters.' }),
   };
   static override flags = {
     clear: Flags.boolean({ description: 'First drop the notes that are waiting or held back.' }),

@@ -1,6 +1,6 @@
 import { checkedOutPhase } from '../cli/checked-out-phase.ts';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhaseOrAll } from '../cli/phase-argument.ts';
+import { onePhaseOrAll } from '../cli/flags.ts';
 import { findPhase } from '../plan/find-phase.ts';
 import { findRoot } from '../plan/find-root.ts';
 import { readPlanState } from '../state/phase-state.ts';

@@ -1,5 +1,5 @@
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhaseOrAll } from '../cli/phase-argument.ts';
+import { onePhaseOrAll } from '../cli/flags.ts';
 import { requestStop } from '../executor/stopping/stop-request.ts';
 import { locatePhase } from '../state/locate-phase.ts';
 import { describeRun } from '../state/work-tree-lock.ts';

@@ -1,5 +1,5 @@
-import { Args } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
+import { textArg } from '../cli/flags.ts';
 import { judgeTrxFiles } from '../verify/trx/judge-files.ts';
 import { renderTrxFiles, trxFilesJson } from '../views/trx.ts';
 
@@ -10,11 +10,7 @@ export default class Trx extends HarnessCommand {
   static override examples = ['harness trx TestResults/run.trx', 'harness trx "**/TestResults/*.trx" --json'];
   static override strict = false;
   static override args = {
-    file: Args.string({
-      required: true,
-      ignoreStdin: true,
-      description: 'A TRX file, or a pattern with *, ? or **.',
-    }),
+    file: textArg({ required: true, description: 'A TRX file, or a pattern with *, ? or **.' }),
   };
   static override flags = jsonFlag;
 

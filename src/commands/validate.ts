@@ -1,5 +1,5 @@
 import { HarnessCommand, jsonFlag } from '../cli/command.ts';
-import { onePhaseOrAll } from '../cli/phase-argument.ts';
+import { onePhaseOrAll } from '../cli/flags.ts';
 import { findPhase } from '../plan/find-phase.ts';
 import { findRoot } from '../plan/find-root.ts';
 import { validatePlans, type Validation } from '../plan/validate.ts';

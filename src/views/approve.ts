@@ -4,13 +4,13 @@ import { type Proposal } from '../guard/approvals/proposals.ts';
 import { asArgument } from '../plan/command-line.ts';
 import type { PhasePlan } from '../plan/phase-plan.ts';
 import { HarnessError } from '../system/errors.ts';
-import { interruptedError } from '../system/interruption.ts';
 import { plural } from '../system/text.ts';
 import { waiverName } from '../verify/waivers.ts';
 import { exactly, renderSubject } from './approvals.ts';
 import { renderPlan } from './draft.ts';
 import { renderScope } from './guard.ts';
 import {
+  ask,
   canAsk,
   type Colors,
   colorsFor,
@@ -66,11 +66,8 @@ export async function confirmApproval(
       'Read what is asked for, then add --yes.',
     );
   }
-  const { confirm } = await import('@clack/prompts');
   const message = `Approve ${subjects.join(', and ')}?`;
-  const answer = await confirm({ message, initialValue: false, output: process.stderr });
-  if (typeof answer === 'symbol') throw interruptedError();
-  if (answer) return;
+  if (await ask(({ confirm }, output) => confirm({ output, message, initialValue: false }))) return;
   const decline = `To decline a request, tell the agent why: harness answer ${asArgument(phase)} "<your reason>"`;
   throw new HarnessError('stopped', 'Nothing was approved.', waivers.length > 0 ? decline : undefined);
 }

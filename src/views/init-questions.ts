@@ -1,13 +1,12 @@
 import type { Asker } from '../setup/init/advice.ts';
 import { HarnessError } from '../system/errors.ts';
-import { interruptedError } from '../system/interruption.ts';
 import { listSome } from '../system/text.ts';
 import { settingText } from './init.ts';
-import { canAsk, shown } from './output.ts';
+import { ask, canAsk, shown } from './output.ts';
 
 /** Asks in a terminal. With --yes or --json, or with no terminal, nothing is asked. */
-export async function askerFor({ yes, json }: { yes: boolean; json: boolean }): Promise<Asker> {
-  return !yes && canAsk({ json }) ? terminalAsker(await import('@clack/prompts')) : silentAsker(yes);
+export function askerFor({ yes, json }: { yes: boolean; json: boolean }): Asker {
+  return !yes && canAsk({ json }) ? terminalAsker : silentAsker(yes);
 }
 
 function silentAsker(yes: boolean): Asker {
@@ -25,34 +24,26 @@ function silentAsker(yes: boolean): Asker {
   };
 }
 
-function terminalAsker(prompts: typeof import('@clack/prompts')): Asker {
-  const output = process.stderr;
-  const answered = async <T>(question: Promise<T | symbol>): Promise<T> => {
-    const answer = await question;
-    if (typeof answer === 'symbol') throw interruptedError();
-    return answer;
-  };
-  return {
-    chooseTarget: (candidates) => {
-      const options = candidates.map((value) => ({ value, label: shown(value) }));
-      return answered<string>(
-        prompts.select({ output, message: 'Which one should Harness build and test?', options }),
-      );
-    },
-    nameSolution: (suggestion, problemWith) =>
-      answered<string>(
-        prompts.text({
-          output,
-          message: 'There is no solution yet. What will it be called?',
-          placeholder: suggestion,
-          defaultValue: suggestion,
-          validate: (name) => (name ? problemWith(name) : undefined),
-        }),
-      ),
-    accepts: ({ problem, setting }) => {
-      prompts.log.warn(shown(problem), { output });
+const terminalAsker: Asker = {
+  chooseTarget: (candidates) => {
+    const options = candidates.map((value) => ({ value, label: shown(value) }));
+    const message = 'Which one should Harness build and test?';
+    return ask<string>(({ select }, output) => select({ output, message, options }));
+  },
+  nameSolution: (suggestion, problemWith) =>
+    ask<string>(({ text }, output) =>
+      text({
+        output,
+        message: 'There is no solution yet. What will it be called?',
+        placeholder: suggestion,
+        defaultValue: suggestion,
+        validate: (name) => (name ? problemWith(name) : undefined),
+      }),
+    ),
+  accepts: ({ problem, setting }) =>
+    ask<boolean>(({ log, confirm }, output) => {
+      log.warn(shown(problem), { output });
       const message = shown(`Add ${setting ? settingText(setting) : 'it'} to the config?`);
-      return answered<boolean>(prompts.confirm({ output, message }));
-    },
-  };
-}
+      return confirm({ output, message });
+    }),
+};

@@ -1,4 +1,5 @@
 import { createColors } from 'picocolors';
+import { interruptedError } from '../system/interruption.ts';
 import { isWindows } from '../system/platform.ts';
 import { maskedJson, maskSecrets } from '../system/secrets.ts';
 import { asciiJson, oneLine, printable } from '../system/text.ts';
@@ -55,6 +56,21 @@ export function canAsk({ json }: { json: boolean }): boolean {
   return !json && Boolean(process.stdin.isTTY) && isTerminal(process.stderr);
 }
 
+/** Puts one question to the person. Cancelling it interrupts the command. */
+export async function ask<T>(
+  question: (prompts: typeof import('@clack/prompts'), output: NodeJS.WriteStream) => Promise<T | symbol>,
+): Promise<T> {
+  const answer = await question(await import('@clack/prompts'), process.stderr);
+  if (typeof answer === 'symbol') throw interruptedError();
+  return answer;
+}
+
 export function printWarning(message: string): void {
   printProgress(`${colorsFor(process.stderr).yellow('warning:')} ${shown(message)}`);
+}
+
+/** What a planner or reviewer is doing, on stderr. Its reply is shown later, in a form that can be read. */
+export function printActivity(text: string): void {
+  const line = shownLine(text, 300);
+  if (line !== '' && !/^(\{|```)/.test(line)) printProgress(colorsFor(process.stderr).dim(`  ${line}`));
 }

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../../cli/command.ts';
+import { textArg } from '../../cli/flags.ts';
 import { checkCommand, defaultShell } from '../../guard/check.ts';
 import { ROLES } from '../../guard/policy.ts';
 import { SHELLS } from '../../guard/shell/command.ts';
@@ -16,11 +17,7 @@ export default class GuardCheck extends HarnessCommand {
     'harness guard check --shell cmd --json -- "rd /s /q src"',
   ];
   static override args = {
-    command: Args.string({
-      description: 'The command, in quotes, or - to read it from stdin.',
-      required: true,
-      ignoreStdin: true,
-    }),
+    command: textArg({ description: 'The command, in quotes, or - to read it from stdin.', required: true }),
   };
   static override flags = {
     shell: Flags.option({

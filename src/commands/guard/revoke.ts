@@ -1,5 +1,6 @@
-import { Args, Flags } from '@oclif/core';
+import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../../cli/command.ts';
+import { textArg } from '../../cli/flags.ts';
 import { refuseInsideAgent, revoke } from '../../guard/approvals/approve.ts';
 import { foldName, phaseNameOf } from '../../plan/phase-name.ts';
 import { HarnessError } from '../../system/errors.ts';
@@ -9,9 +10,7 @@ import { oneLine } from '../../system/text.ts';
 export default class GuardRevoke extends HarnessCommand {
   static override summary = 'Take back an approval, or turn down a waiting request.';
   static override examples = ['harness guard revoke 3f9c2a71be', 'harness guard revoke --phase add-parser'];
-  static override args = {
-    id: Args.string({ description: 'As `harness guard grants` lists it.', ignoreStdin: true }),
-  };
+  static override args = { id: textArg({ description: 'As `harness guard grants` lists it.' }) };
   static override flags = {
     phase: Flags.string({ description: 'Every approval and request of this phase.', helpValue: '<phase>' }),
     all: Flags.boolean({ description: 'Every approval and request.' }),
