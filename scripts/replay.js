@@ -93,6 +93,7 @@ function replay(commit, base, warnings = []) {
   git('add', '--all');
   git('commit', '--quiet', '--no-verify', '--allow-empty', '--message', 'Base');
   checkOut(commit);
+  followMoves();
 
   const started = Date.now();
   const [granted, refusals] = [[], []];
@@ -163,9 +164,13 @@ function checkOut(revision) {
     }
   }
   if (options.prepare) exec(options.prepare, [], { cwd, shell: true });
-  for (const [file, content] of Object.entries(adopted.files)) {
+  writeFiles(Object.entries(adopted.files).filter(([file]) => !existsSync(join(cwd, file))));
+}
+
+function writeFiles(files) {
+  for (const [file, content] of files) {
     mkdirSync(dirname(join(cwd, file)), { recursive: true });
-    if (!existsSync(join(cwd, file))) writeFileSync(join(cwd, file), content);
+    writeFileSync(join(cwd, file), content);
   }
 }
 
@@ -177,6 +182,20 @@ function adopt(projects) {
   const written = lines(git('ls-files', '--others', '--exclude-standard'));
   const files = Object.fromEntries(written.map((file) => [file, readFileSync(join(cwd, file))]));
   adopted = { projects, advice, files };
+}
+
+/** A step that moves the solution or a test project updates its path in the config, as the prompt asks. */
+function followMoves() {
+  const config = JSON.parse(adopted.files[CONFIG] ?? '{}');
+  if (!config.target || [config.target, ...config.testProjects].every((path) => existsSync(join(cwd, path))))
+    return;
+  const before = adopted;
+  adopt();
+  const { target, testProjects } = JSON.parse(adopted.files[CONFIG] ?? before.files[CONFIG]);
+  adopted = before;
+  writeFiles(
+    Object.entries({ ...before.files, [CONFIG]: JSON.stringify({ ...config, target, testProjects }) }),
+  );
 }
 
 function waiverName({ waiver, subject }) {

@@ -6,7 +6,7 @@ import { hookCommandLine } from '../guard/hook/command-line.ts';
 import { minutesToMs } from '../system/clock.ts';
 import { dotnetEnvironment, findDotnet } from '../system/dotnet.ts';
 import { errorMessage } from '../system/errors.ts';
-import { withScratchFolder } from '../system/files.ts';
+import { exists, withScratchFolder } from '../system/files.ts';
 import { packageFile } from '../system/package-files.ts';
 import { isWindows } from '../system/platform.ts';
 import { runProcess } from '../system/process/run.ts';
@@ -69,7 +69,11 @@ async function restore(root: string, target: string, stop: AbortSignal): Promise
       stderr,
     } = await runProcess({
       program: findDotnet(),
-      args: ['restore', join(root, target)],
+      // The step may have renamed the solution.
+      args: [
+        'restore',
+        join(root, (await exists(join(root, target))) ? target : configOrDefaults(root).target),
+      ],
       cwd: root,
       env: { ...dotnetEnvironment(), ...WITHOUT_HOST_TOKENS },
       timeoutMs: minutesToMs(TIMEOUT_MINUTES),

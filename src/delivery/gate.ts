@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseConfig } from '../config/load.ts';
+import { followMoves } from '../config/moved-paths.ts';
 import { type Config, CONFIG_FILE } from '../config/schema.ts';
 import type { Evidence } from '../journal/evidence.ts';
 import type { CheckResult, Waiver } from '../journal/verification.ts';
@@ -32,7 +33,6 @@ export async function verifyBranch(request: GateRequest): Promise<WorkTreeVerifi
   const result = await verifyWorkTree({
     git,
     config,
-    baseConfig: trusted?.baseConfig,
     base,
     allow: [...request.allow, ...waivers],
     onProgress,
@@ -41,12 +41,12 @@ export async function verifyBranch(request: GateRequest): Promise<WorkTreeVerifi
   return result;
 }
 
-/** The settings of `ref`, and a check that says how the branch's own differ. `baseConfig` has the old paths. */
+/** The settings of `ref`, and a check that says how the branch's own differ. */
 export async function configFrom(
   git: Git,
   ref: string,
   own: Config,
-): Promise<{ config: Config; baseConfig?: Config; check: CheckResult }> {
+): Promise<{ config: Config; check: CheckResult }> {
   const commit = await git.resolve(ref);
   if (!commit) {
     const remedy = 'Name a commit, branch or tag. In a shallow clone, fetch it first.';
@@ -76,22 +76,13 @@ export async function configFrom(
     const [was, is] = [theirs[key], ours[key]].map((value) => JSON.stringify(value) ?? 'unset');
     return warning('config-differs', `"${key}" is ${is} here. The check used ${was}, from ${ref}.`, place);
   });
-  // A solution or a test project that moved takes its setting along. The ledger still finds a test that is lost.
   const files = new RepositoryFiles(git.root);
-  const isThere = (path: string): boolean => files.find(path) !== undefined;
-  const gone = [trusted.target, ...trusted.testProjects].filter((path) => !isThere(path));
+  const gone = [trusted.target, ...trusted.testProjects].filter((path) => files.find(path) === undefined);
   if (gone.length === 0) return { config: trusted, check: checkOf(...findings) };
-  const target = isThere(trusted.target) ? trusted.target : own.target;
-  const testProjects = [...new Set([...trusted.testProjects.filter(isThere), ...own.testProjects])];
-  const moved = note(
-    'config-moved',
-    `${gone.join(', ')} is gone, so the paths of this config are used.`,
-    place,
-  );
+  const moved = `${gone.join(', ')} is gone, so the paths of this config are used.`;
   return {
-    config: { ...trusted, target, testProjects },
-    baseConfig: trusted,
-    check: checkOf(...findings, moved),
+    config: followMoves(trusted, own, (path) => gone.includes(path)),
+    check: checkOf(...findings, note('config-moved', moved, place)),
   };
 }
 

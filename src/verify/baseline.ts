@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import type { Config } from '../config/schema.ts';
+import { inspectJson } from '../config/json-document.ts';
+import { inspectConfig } from '../config/load.ts';
+import { type Config, CONFIG_FILE } from '../config/schema.ts';
 import { GLOBAL_JSON, isInitFile } from '../plan/layout.ts';
 import { changesBetween, snapshotWork } from '../plan/work-tree.ts';
 import { ensureFolder, withScratchFolder } from '../system/files.ts';
@@ -68,6 +70,19 @@ export async function settingEditsSince(git: Git, { commit, files }: BaseToRun):
   const { tree } = await snapshotWork(git);
   const changed = (await changesBetween(git, commit, tree)).map(({ path }) => path);
   return readEdits(files, await TreeFiles.list(git, tree), changed.filter(isBuildSetting));
+}
+
+/** The base is built with its own paths for a solution or a test project that the change has moved or deleted. */
+export async function configForBase(
+  { git, config, base }: BaselineRequest,
+  changes: readonly Change[],
+): Promise<Config> {
+  const kindOf = (path: string): string | undefined => changes.find((change) => change.path === path)?.kind;
+  const bytes = base && kindOf(CONFIG_FILE) === 'modified' && (await git.readFile(base, CONFIG_FILE));
+  const old = (bytes && inspectConfig(inspectJson(bytes, CONFIG_FILE)).value) || config;
+  const isGone = (path: string): boolean => kindOf(path) === 'deleted';
+  const testProjects = [...new Set([...config.testProjects, ...old.testProjects.filter(isGone)])];
+  return { ...config, target: isGone(old.target) ? old.target : config.target, testProjects };
 }
 
 export function hasProjects(files: TreeFiles, { target, testProjects }: Config): boolean {

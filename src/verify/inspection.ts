@@ -23,8 +23,6 @@ import { type Edit, isBuildSetting, isCSharp, isRazor, readEdits, TreeFiles } fr
 export interface VerifyRequest {
   git: Git;
   config: Config;
-  /** For the base's tests, where the change has moved a listed test project. */
-  baseConfig?: Config;
   /** Undefined in a repository with no commit. */
   base: string | undefined;
   /** The work tree as it would be committed. */
@@ -63,6 +61,7 @@ export class Inspection {
   constructor(
     readonly request: VerifyRequest,
     scratch: string,
+    private readonly baseConfig: Config = request.config,
   ) {
     const { git, config, logDir, changes, validation } = request;
     const isDocument = documentMatcher(config.docsPaths);
@@ -82,7 +81,7 @@ export class Inspection {
   /** The keys under which the facts of the base and of the work are stored. */
   readonly fingerprints = once(async (): Promise<{ base: string; now: string }> => {
     const [base, now] = await Promise.all([this.baseFiles(), this.files()]);
-    return { base: fingerprint(base, this.config), now: fingerprint(now, this.config) };
+    return { base: fingerprint(base, this.baseConfig), now: fingerprint(now, this.config) };
   });
 
   readonly settingEdits = once(() => this.edits(isBuildSetting));
@@ -105,7 +104,7 @@ export class Inspection {
   });
 
   get baseRequest(): VerifyRequest {
-    return { ...this.request, config: this.request.baseConfig ?? this.config };
+    return { ...this.request, config: this.baseConfig };
   }
 
   /** What an earlier run stored of the base. */
@@ -116,7 +115,7 @@ export class Inspection {
   /** What the base held, if that is known without running it. */
   readonly knownBaseFacts = once(async (): Promise<TreeFacts | undefined> => {
     const [files, { base, now }] = await Promise.all([this.baseFiles(), this.fingerprints()]);
-    if (!hasProjects(files, this.baseRequest.config)) return { sdk: '', projects: [], tests: [] };
+    if (!hasProjects(files, this.baseConfig)) return { sdk: '', projects: [], tests: [] };
     const stored = await this.storedBaseFacts();
     if (stored && !stored.problem) return stored;
     return base === now || onlyAdopts(this.request) ? this.facts() : stored;

@@ -3,6 +3,7 @@ import type { CheckResult, Finding, Verification, Waiver } from '../journal/veri
 import { expectedFailure } from '../system/errors.ts';
 import { withScratchFolder } from '../system/files.ts';
 import { allowancesOf } from './allowances.ts';
+import { configForBase } from './baseline.ts';
 import type { Check, CheckOutcome } from './check.ts';
 import { restore } from './checks/build.ts';
 import { rewrites } from './checks/rewrites.ts';
@@ -19,7 +20,7 @@ export type { VerifyProgress, VerifyRequest } from './inspection.ts';
 /** Runs the checks. Whatever the code did comes back as findings; only an interruption or a bug throws. */
 export function verify(request: VerifyRequest): Promise<Verification> {
   return withScratchFolder(async (scratch) => {
-    const inspection = new Inspection(request, scratch);
+    const inspection = new Inspection(request, scratch, await configForBase(request, request.changes));
     const granted = request.allow.map(asWaiver);
     const isSkipped = ({ skippedBy }: Check): boolean =>
       granted.some(({ waiver, subject }) => waiver === skippedBy && subject === undefined);

@@ -18,7 +18,7 @@ export interface WorkTreeVerification {
 
 /** Verifies the work tree as it is, outside any step. `base` is a ref as the person typed it. */
 export async function verifyWorkTree(
-  request: Pick<VerifyRequest, 'git' | 'config' | 'baseConfig' | 'base' | 'allow' | 'onProgress'>,
+  request: Pick<VerifyRequest, 'git' | 'config' | 'base' | 'allow' | 'onProgress'>,
 ): Promise<WorkTreeVerification> {
   const { git, config } = request;
   const { tree, head } = await snapshotWork(git);

@@ -32,6 +32,32 @@ test('a step may move a test project, and its tests must move with it', async ()
   expect(repository.readJson(CONFIG).testProjects).toEqual([moved(TESTS)]);
 });
 
+test('a step may migrate the solution, and no project may be lost on the way', async () => {
+  const TOOL = 'src/Tool/Tool.csproj';
+  const files = ledgerSolution();
+  const repository = createRepository({
+    ...files,
+    [TOOL]: files[PRODUCT],
+    'src/Tool/Options.cs': 'namespace Tool;\n\npublic record Options(string Name);\n',
+    'Ledger.sln': solutionFile([PRODUCT, TOOL, TESTS]),
+    ...planFiles([{}, {}]),
+  });
+  const slnx = (...projects) => ({
+    'Ledger.slnx': `<Solution>${projects.map((path) => `<Project Path="${path}" />`).join('')}</Solution>`,
+  });
+  useCommandAgent(repository, []);
+  const migrate = { 'Ledger.sln': null, [CONFIG]: { ...repository.readJson(CONFIG), target: 'Ledger.slnx' } };
+  const agent = useCommandAgent(repository, [
+    completes(0, { ...migrate, ...slnx(PRODUCT, TESTS) }),
+    completes(0, slnx(PRODUCT, TOOL, TESTS)),
+    completes(1, { 'docs/notes.md': 'Notes' }),
+  ]);
+  await expectExecute(repository, 0);
+  expect(failureIn(agent.calls()[1].prompt)).toContain('src/Tool/Options.cs is no longer compiled');
+  expect(agent.calls()[2].prompt).toContain('Ledger.slnx');
+  expect(repository.readJson(CONFIG).target).toBe('Ledger.slnx');
+});
+
 test("a run's builds use a compiler server of their own, which no agent can have started", async () => {
   const repository = createRepository({ ...ledgerSolution(), ...planFiles([{}]) });
   const log = join(repository.folder, 'compiler-servers.txt');

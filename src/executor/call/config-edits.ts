@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { repositoryPath } from '../../config/fields.ts';
 import { isRecord, type JsonDocument, parseJsonDocument } from '../../config/json-document.ts';
 import { loadConfig, parseConfig } from '../../config/load.ts';
+import { followMoves, isSolution } from '../../config/moved-paths.ts';
 import { type Config, CONFIG_FILE } from '../../config/schema.ts';
 import { exemptionSchema } from '../../config/verification-settings.ts';
 import { HarnessError } from '../../system/errors.ts';
@@ -17,11 +20,12 @@ export interface ConfigRuling {
 
 const list = z.array(z.unknown()).catch([]);
 const listsSchema = z.object({
+  target: z.unknown(),
   testProjects: list,
   tdd: z.object({ exclude: list }).catch({ exclude: [] }),
 });
 
-/** The agent may add test projects and exact exemptions with a reason, and drop a test project that it moved or deleted. */
+/** The agent may add test projects and exact exemptions with a reason, and update a path that it moved or deleted. */
 export function keepPermittedEdits(
   before: Buffer,
   after: Buffer | undefined,
@@ -31,11 +35,16 @@ export function keepPermittedEdits(
   const lists = listsSchema.safeParse(edited?.value).data;
   if (!edited || !lists) return { bytes: before, edits: [], overstepped: true };
 
-  const { testProjects, tdd } = parseConfig(before).config;
+  const { target, testProjects, tdd } = parseConfig(before).config;
   const known = new Set([...testProjects, ...tdd.exclude.map(({ path }) => path)]);
   const isNew = (path: string): boolean => isExactPath(path) && !known.has(path) && Boolean(known.add(path));
   let document = parseJsonDocument(before, CONFIG_FILE);
   const edits: string[] = [];
+  const solution = repositoryPath.safeParse(lists.target).data ?? target;
+  if (solution !== target && deletedFiles.includes(target) && isSolution(solution) && isExactPath(solution)) {
+    document = document.set(['target'], lists.target);
+    edits.push(`The agent changed target from ${target}, which is gone, to ${solution}.`);
+  }
   for (const entry of lists.testProjects) {
     const path = repositoryPath.safeParse(entry).data;
     if (!path || !/\.[a-z]+proj$/i.test(path) || !isNew(path)) continue;
@@ -58,16 +67,13 @@ export function keepPermittedEdits(
   return { bytes: document.bytes, edits, overstepped: !isDeepStrictEqual(kept, written) };
 }
 
-/** The run's settings plus the file's additions. Any other change, made by a build say, waits for the next run. */
+/** The run's settings with the edits that an agent may make. Any other, made by a build say, waits for the next run. */
 export async function currentConfig(root: string, config: Config): Promise<Config> {
-  return withAdditions(config, (await loadConfig(root)).config);
-}
-
-export function withAdditions(config: Config, onDisk: Config): Config {
+  const onDisk = (await loadConfig(root)).config;
   const exempt = new Set(config.tdd.exclude.map(({ path }) => path));
   const exclude = [...config.tdd.exclude, ...onDisk.tdd.exclude.filter(({ path }) => !exempt.has(path))];
-  const testProjects = [...new Set([...config.testProjects, ...onDisk.testProjects])];
-  return { ...config, testProjects, tdd: { ...config.tdd, exclude } };
+  const isGone = (path: string): boolean => !existsSync(join(root, path));
+  return { ...followMoves(config, onDisk, isGone), tdd: { ...config.tdd, exclude } };
 }
 
 function withSortedProjects(config: unknown): unknown {

@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { loadConfig } from '../../config/load.ts';
 import type { Consultant } from '../../delivery/consult.ts';
 import { portableText } from '../../journal/portable.ts';
 import type { Verification } from '../../journal/verification.ts';
@@ -136,16 +133,10 @@ async function runChecks(
 ): Promise<Verification> {
   const submodules = await dirtySubmodules(git);
   if (submodules.length > 0) log.warn(`Edits inside a submodule are not committed: ${listSome(submodules)}`);
-  // Test projects that the step moved or deleted are dropped. `baseConfig` keeps them for the base.
-  const listed = (await loadConfig(git.root)).config.testProjects;
-  const testProjects = config.testProjects.filter(
-    (path) => listed.includes(path) || existsSync(join(git.root, path)),
-  );
   const defers = config.requests === 'defer';
   return verify({
     git,
-    config: { ...config, testProjects },
-    baseConfig: config,
+    config,
     base,
     tree,
     changes,

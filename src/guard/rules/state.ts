@@ -32,7 +32,7 @@ export function stateProblem(
   const path = target.shown.toLowerCase();
   if (effect.kind === 'write' && path === CONFIG) {
     if (onlyAdds(effect, command)) return undefined;
-    return `In ${CONFIG}, only entries of testProjects and of tdd.exclude may be added`;
+    return `In ${CONFIG}, only entries of testProjects and of tdd.exclude may be added, and the path of a file that moved be updated`;
   }
   if (/^\.harness\/[^/]+$/.test(path) && isWorkingCopy(fileName(path))) return undefined;
   const [top = ''] = path.split('/');
@@ -56,13 +56,13 @@ const isWorkingCopy = (name: string): boolean => /^\.?(index|config).*\.(tmp|new
 
 /** Whether a write to the config keeps what is there, and adds only to testProjects and tdd.exclude. */
 function onlyAdds({ edit }: PathEffect, command: string | undefined): boolean {
-  // A new text as a whole is judged after the call, as is a command that names one of the two lists.
-  if (!edit) return command === undefined || /testProjects|exclude/i.test(command);
+  // A new text as a whole is judged after the call, as is a command that names one of the two lists or a solution.
+  if (!edit) return command === undefined || /testProjects|exclude|\.sln/i.test(command);
   const tokens = (text: string): string[] =>
     (text.match(JSON_TOKEN) ?? []).map((token) => token.replace(/"\s+:$/, '":'));
   const [before, after] = [new Set(tokens(edit.removed)), new Set(tokens(edit.added))];
-  // A test project that has moved gets its new path. After the call, the old one returns if its file is there.
-  const isProject = (token: string): boolean => token.endsWith('proj"');
+  // A project or a solution that has moved gets its new path. After the call, the old one returns if its file is there.
+  const isProject = (token: string): boolean => /(proj|\.sln[xf]?)"$/i.test(token);
   const addsProject = [...after].some((token) => isProject(token) && !before.has(token));
   return (
     [...before].every((token) => after.has(token) || (addsProject && isProject(token))) &&

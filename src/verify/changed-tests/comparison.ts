@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { isSolution } from '../../config/moved-paths.ts';
 import { minutesToMs } from '../../system/clock.ts';
 import { closureOf, type Graph, type Project } from '../dotnet/graph.ts';
 import { isUnder } from '../dotnet/records.ts';
@@ -219,7 +220,7 @@ export class Comparison {
   }
 
   private changedPaths(): string[] {
-    return this.inspection.codeChanges.map(({ path }) => path).filter((path) => !/\.sln[xf]?$/i.test(path));
+    return this.inspection.codeChanges.map(({ path }) => path).filter((path) => !isSolution(path));
   }
 
   private async using<T>(

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../../src/config/load.ts';
-import { keepPermittedEdits, withAdditions } from '../../../src/executor/call/config-edits.ts';
+import { currentConfig, keepPermittedEdits } from '../../../src/executor/call/config-edits.ts';
+import { createRepository } from '../../support/repository.ts';
 
 const config = (fields: object = {}) =>
   Buffer.from(JSON.stringify({ version: 2, target: 'A.sln', testProjects: ['A/A.csproj'], ...fields }));
@@ -10,6 +11,7 @@ test.each([
   ['a config that is broken', Buffer.from('{"version":')],
   ['a test project that is no project', config({ testProjects: ['A/A.csproj', 'Other.sln'] })],
   ['a test project outside', config({ testProjects: ['A/A.csproj', '../B/B.csproj'] })],
+  ['another target while the old one is there', config({ target: 'B.sln' })],
   ['a test project less', config({ testProjects: [] })],
 ])('%s is undone', (_, after) => {
   expect(keepPermittedEdits(config(), after, [])).toEqual({
@@ -30,14 +32,40 @@ test('a test project whose file is gone may give way to its new path', () => {
   ]);
 });
 
-test('a run takes only the additions from a config that changed under it', () => {
-  const exclude = [{ path: 'src/A.cs', reason: 'Wiring' }];
-  const edits = { testProjects: ['B/B.csproj'], docsPaths: ['**'], tdd: { exclude, pairing: 'report' } };
-  const [before, onDisk] = [config(), config(edits)].map((bytes) => parseConfig(bytes).config);
+test.each([
+  ['A.slnx', 'A.slnx'],
+  ['src\\Renamed.sln', 'src/Renamed.sln'],
+  ['../A.sln', 'A.sln'],
+  ['A/A.csproj', 'A.sln'],
+])('where the solution is gone, the target %s becomes %s', (target, expected) => {
+  const { bytes, overstepped } = keepPermittedEdits(config(), config({ target }), ['A.sln']);
+  expect([parseConfig(bytes).config.target, overstepped]).toEqual([expected, expected === 'A.sln']);
+});
 
-  expect(withAdditions(before, onDisk)).toEqual({
-    ...before,
+test('a run takes only the additions and the moves from a config that changed under it', async () => {
+  const exclude = [{ path: 'src/A.cs', reason: 'Wiring' }];
+  const edits = {
+    target: 'B.sln',
+    testProjects: ['B/B.csproj'],
+    docsPaths: ['**'],
+    tdd: { exclude, pairing: 'report' },
+  };
+  const repository = createRepository({
+    'A.sln': '',
+    'A/A.csproj': '',
+    '.harness/config.json': config(edits).toString(),
+  });
+  const before = parseConfig(config()).config;
+  const expected = { ...before, tdd: { ...before.tdd, exclude } };
+
+  expect(await currentConfig(repository.root, before)).toEqual({
+    ...expected,
     testProjects: ['A/A.csproj', 'B/B.csproj'],
-    tdd: { ...before.tdd, exclude },
+  });
+  repository.write({ 'A.sln': null, A: null });
+  expect(await currentConfig(repository.root, before)).toEqual({
+    ...expected,
+    target: 'B.sln',
+    testProjects: ['B/B.csproj'],
   });
 });

@@ -119,6 +119,7 @@ describe('patches', () => {
     [`${config}\n-  "testProjects": ["a.csproj"]\n+  "testProjects": ["a.csproj", "b.csproj"]`, 'allow'],
     [`${config}\n+  "tdd": { "exclude": [{ "path": "src/Program.cs", "reason": "Wiring" }] },`, 'allow'],
     [`${config}\n-  "testProjects": ["a.csproj"]\n+  "testProjects": ["b.csproj"]`, 'allow'],
+    [`${config}\n-  "target": "A.sln",\n+  "target": "A.slnx",`, 'allow'],
     [`${config}\n-  "testProjects": ["a.csproj"]\n+  "testProjects": []`, 'deny locked/state'],
     [`${config}\n+  "guard": { "allowedHosts": ["example.com"] },`, 'deny locked/state'],
   ])('%j is ruled %s', (body, expected) => {
