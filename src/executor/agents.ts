@@ -3,11 +3,10 @@ import { openAgent } from '../agents/open-agent.ts';
 import { settingsFor } from '../agents/roles.ts';
 import { AGENT_KINDS } from '../config/agent-kinds.ts';
 import type { AgentChoice } from '../config/execution-settings.ts';
-import type { Config } from '../config/schema.ts';
 import { type Consultant, openConsultant } from '../delivery/consult.ts';
 import type { Step } from '../plan/phase-index.ts';
 import { HarnessError } from '../system/errors.ts';
-import type { ExecuteOptions, PhaseContext } from './run.ts';
+import type { ExecuteOptions, RunContext } from './run.ts';
 import type { AgentSlot } from './step/outages.ts';
 
 /** Every agent that a run may call in one work tree, each found and checked before the first call. */
@@ -30,8 +29,7 @@ interface Implementers {
 export const NO_AGENTS: RunAgents = { implementers: new Map(), all: [] };
 
 export async function openAgents(
-  { git, phase }: PhaseContext,
-  config: Config,
+  { git, phase, config }: RunContext,
   steps: readonly Step[],
   { choice, noGuard, openAgent: openOne = openAgent }: ExecuteOptions,
 ): Promise<RunAgents> {

@@ -37,8 +37,8 @@ export async function dryRun(git: Git, phase: string): Promise<DryRun> {
   ]);
   const left = await stepsLeft(git, phase, history);
   const warnings: string[] = [];
-  if (left.length > 0) await requireUsableBranch({ git, phase, branch }, config);
-  if (await mustSwitchBranch({ git, phase, branch }, () => Promise.resolve(left.length > 0)))
+  if (left.length > 0) await requireUsableBranch({ git, phase, branch, config });
+  if (await mustSwitchBranch({ git, phase, branch }, history))
     warnings.push(`A real run would first switch to the branch ${branch}, and read the plan there.`);
   const pending = left.find(({ step }) => step.status === 'pending');
   for (const { step } of pending ? left.slice(0, left.indexOf(pending)) : left) {

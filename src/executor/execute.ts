@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Config } from '../config/schema.ts';
 import type { Listener } from '../journal/events.ts';
 import { Journal } from '../journal/journal.ts';
+import { asArgument } from '../plan/command-line.ts';
 import { locatePhase } from '../state/locate-phase.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { usePrivateCompilerServer } from '../system/dotnet.ts';
@@ -17,7 +18,7 @@ import { runError, type RunResult, RunTally } from './result.ts';
 import type { ExecuteOptions, PhaseContext } from './run.ts';
 import { prepareRun } from './start/prepare.ts';
 import { tidyAfterCrash } from './start/recovery.ts';
-import { commandToResume, stopCheck } from './stopping/boundary.ts';
+import { stopCheck } from './stopping/boundary.ts';
 import { Bounds } from './stopping/bounds.ts';
 import { stopRequest } from './stopping/stop-request.ts';
 
@@ -70,9 +71,10 @@ async function runToEnd(
   try {
     journal.record({ type: 'run-started', branch, resume: options.resumeCommand });
     await tidyAfterCrash(context, lock);
-    const checked = await prepareRun(context, options);
-    ending.config = checked.config;
-    await runPhase(context, checked, options, stopCheck(bounds, lock, commandToResume(phase, options)));
+    const { config, agents } = await prepareRun(context, options);
+    ending.config = config;
+    const resume = options.resumeCommand ?? `harness execute ${asArgument(phase)}`;
+    await runPhase({ ...context, config }, agents, options, stopCheck(bounds, lock, resume));
   } catch (error) {
     ending.failure = failureOf(error);
   }

@@ -1,5 +1,4 @@
 import type { Agent } from '../agents/agent.ts';
-import type { Config } from '../config/schema.ts';
 import { missingGrants } from '../guard/approvals/permissions.ts';
 import { stopsCommand } from '../guard/ruling.ts';
 import { fireHook } from '../guard/self-test.ts';
@@ -10,13 +9,12 @@ import type { Step } from '../plan/phase-index.ts';
 import { HarnessError } from '../system/errors.ts';
 import { shellFor } from '../system/shell.ts';
 import { plural } from '../system/text.ts';
-import type { PhaseContext } from './run.ts';
+import type { PhaseContext, RunContext } from './run.ts';
 import type { ActiveStep } from './step/active-step.ts';
 
 /** Proves that the guard denies, or says that there is none. */
 export async function checkGuard(
-  { git, journal }: PhaseContext,
-  config: Config,
+  { git, journal, config }: RunContext,
   agents: readonly Agent[],
   noGuard?: boolean,
 ): Promise<void> {

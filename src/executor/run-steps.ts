@@ -4,34 +4,33 @@ import { timestamp } from '../system/clock.ts';
 import { mostSevere, type HarnessError, isStepStop } from '../system/errors.ts';
 import { failureOf } from '../system/interruption.ts';
 import { Baselines } from '../verify/background-baseline.ts';
-import type { Committer } from './git/commits.ts';
+import type { RunAgents } from './agents.ts';
 import { setWorkAside } from './kept-work.ts';
 import { isStopped, type NextStep, stepsLeft, stoppedStepError } from './next-step.ts';
-import type { ExecuteOptions, PhaseContext } from './run.ts';
+import type { ExecuteOptions, PhaseContext, RunContext } from './run.ts';
 import { pathsIfParallel, stepsToStart } from './schedule.ts';
-import type { CheckedRun } from './start/preflight.ts';
 import { runStep } from './step.ts';
+import type { RunSetup } from './step/actions.ts';
 import { Outages } from './step/outages.ts';
 import { commitIndexes, mirrorOutcome } from './step/state.ts';
 import type { StopCheck } from './stopping/boundary.ts';
-import { runStepInWorker, type WorkerSetup } from './workers/worker.ts';
+import { runStepInWorker } from './workers/worker.ts';
 
 /** Starts each step once it is ready, until none can start. Throws the most severe reason if any step is left. */
 export async function runSteps(
-  context: PhaseContext,
-  { config, agents }: CheckedRun,
+  context: RunContext,
+  agents: RunAgents,
   options: ExecuteOptions,
   checkStop: StopCheck,
 ): Promise<void> {
-  const { git, phase, journal } = context;
-  const { verifyOnly, summary, includeChanges, wait, keepGoing = false } = options;
+  const { git, phase, journal, config } = context;
+  const { verifyOnly, keepGoing = false } = options;
   const workers = await usableWorkers(context, options.workers);
   const failures = new Map<number, HarnessError>();
   const endsRun = ({ kind }: HarnessError): boolean => !keepGoing || !isStepStop(kind);
-  const setup: WorkerSetup = {
+  const setup: RunSetup = {
     agents,
     options,
-    wait,
     outages: new Outages(config.roles.fallback !== undefined),
     baselines: new Baselines(),
     planEdits: pLimit(1),
@@ -46,14 +45,8 @@ export async function runSteps(
   const usesWorker = (next: NextStep): boolean => workers > 1 && pathsIfParallel(next) !== undefined;
   const run = async (next: NextStep): Promise<void> => {
     await setup.checkStop('step');
-    const request = {
-      ...next,
-      config,
-      includeChanges,
-      byHand: next.isClaim || verifyOnly ? { summary } : undefined,
-    };
-    if (usesWorker(next)) return runStepInWorker(context, request, setup);
-    await runStep(context, request, setup).catch(async (error: unknown) => {
+    if (usesWorker(next)) return runStepInWorker(context, next, setup);
+    await runStep(context, next, setup).catch(async (error: unknown) => {
       if (!endsRun(failureOf(error))) await setWorkAside(context, next.step.step);
       throw error;
     });
@@ -99,7 +92,7 @@ export async function runSteps(
   if (!worst) return;
   for (const { message } of all.filter((other) => other !== worst && !isStepStop(other.kind)))
     journal.record({ type: 'warning', message });
-  if (keepGoing && !all.some(endsRun)) await commitStops({ ...context, config }, left);
+  if (keepGoing && !all.some(endsRun)) await commitStops(context, left);
   throw worst;
 }
 
@@ -111,7 +104,7 @@ async function usableWorkers({ git, phase, journal }: PhaseContext, workers = 1)
 }
 
 /** Leaves the checkout clean, so that another phase can run in it. */
-async function commitStops(context: PhaseContext & Committer, left: readonly NextStep[]): Promise<void> {
+async function commitStops(context: RunContext, left: readonly NextStep[]): Promise<void> {
   const status = (['error', 'blocked'] as const).find((one) => left.some(({ step }) => step.status === one));
   if (status && context.journal.isWritten) await mirrorOutcome(context, status, timestamp());
   await commitIndexes(context, 'record the stopped steps');

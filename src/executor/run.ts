@@ -1,5 +1,6 @@
 import type { OpenAgent } from '../agents/agent.ts';
 import type { AgentChoice } from '../config/execution-settings.ts';
+import type { Config } from '../config/schema.ts';
 import type { Journal } from '../journal/journal.ts';
 import type { PhaseBranch } from './git/commits.ts';
 import type { Bounds } from './stopping/bounds.ts';
@@ -36,4 +37,10 @@ export interface PhaseContext extends Readonly<PhaseBranch> {
   readonly journal: Journal;
   /** The work tree is one step's own, and not the checkout of the phase's branch. */
   readonly isWorker?: true;
+}
+
+/** The same, once the plan has passed its checks. */
+export interface RunContext extends PhaseContext {
+  /** The settings as the run found them. */
+  readonly config: Config;
 }

@@ -1,4 +1,3 @@
-import type { Config } from '../config/schema.ts';
 import { readStepFile, type StepFile } from '../plan/step-file.ts';
 import { HarnessError } from '../system/errors.ts';
 import { runAttempts } from './attempts.ts';
@@ -10,42 +9,35 @@ import type { NextStep } from './next-step.ts';
 import { retireStaleHandoff, summarizeByHand } from './proof/by-hand.ts';
 import { completeStep } from './proof/completion.ts';
 import { prove } from './proof/proof.ts';
-import type { PhaseContext } from './run.ts';
-import { attemptActions, type CallSetup, type Land } from './step/actions.ts';
+import type { RunContext } from './run.ts';
+import { attemptActions, type Land, type RunSetup } from './step/actions.ts';
 import type { ActiveStep } from './step/active-step.ts';
 import { StepLog } from './step/log.ts';
 import { decideStart, readStartFacts } from './step/start.ts';
 import { noteIncludedChanges, markStarted, stopStep } from './step/state.ts';
 
-export interface StepRequest extends NextStep {
-  /** The settings as the run found them. */
-  config: Config;
-  /** A person did the work, and may have said what it is. */
-  byHand?: { summary?: string };
-  includeChanges?: boolean;
-}
-
 /** The work tree that a step is given, and the way from there to the phase's branch. */
-export interface StepSite {
-  place: PhaseContext;
+export interface Workplace {
+  place: RunContext;
   land: Land;
 }
 
 /** Returns when the step is completed, and throws with the reason when it is not. `context` holds the plan. */
 export async function runStep(
-  context: PhaseContext,
-  { step, position, total, config, byHand, includeChanges }: StepRequest,
-  setup: CallSetup,
-  { place, land }: StepSite = inCheckout(context, config),
+  context: RunContext,
+  { step, position, total, isClaim }: NextStep,
+  setup: RunSetup,
+  { place, land }: Workplace = inCheckout(context),
 ): Promise<void> {
-  const { git, phase, branch, journal, isWorker } = place;
+  const { verifyOnly = false, summary, includeChanges } = setup.options;
+  const { git, phase, branch, journal, config, isWorker } = place;
   const log = new StepLog(journal, step.step);
   if (step.started_at ?? journal.history.unfinished.has(step.step)) await restoreKeptWork(place, step.step);
-  const start = decideStart(await readStartFacts(place, step, byHand !== undefined));
+  const start = decideStart(await readStartFacts(place, step, isClaim || verifyOnly));
   const { how, base, correction } = start;
   if (correction) log.record(correction);
   log.record({ type: 'step-started', name: step.name, position, total, base, how, worker: isWorker });
-  if (log.progress.committed) return completeStep({ ...context, config }, log.progress.committed);
+  if (log.progress.committed) return completeStep(context, log.progress.committed);
 
   const file = await readStepFile(git.root, phase, step.step).catch(how === 'claim' ? noFile : undefined);
   const active = { git, phase, branch, step, base, file, log, config: await currentConfig(git.root, config) };
@@ -54,15 +46,15 @@ export async function runStep(
   await setup.planEdits(() => markStarted(context, step));
   if (how !== 'fresh' || includeChanges) await noteIncludedChanges(active);
   const ending = await (how === 'claim'
-    ? landByHand(active, byHand?.summary ?? start.summary, land)
+    ? landByHand(active, summary ?? start.summary, land)
     : runAttempts(attemptActions(active, setup, land), log.progress));
   if (ending.kind !== 'completed') throw await setup.planEdits(() => stopStep(context, step, ending));
 }
 
-function inCheckout(context: PhaseContext, config: Config): StepSite {
+function inCheckout(context: RunContext): Workplace {
   const land: Land = async (active, claimed) => {
     const result = await prove(active, claimed);
-    if (result.kind === 'completed') await completeStep({ ...context, config }, result);
+    if (result.kind === 'completed') await completeStep(context, result);
     return result;
   };
   return { place: context, land };

@@ -1,5 +1,5 @@
 import { inspectJson } from '../../config/json-document.ts';
-import type { Journal } from '../../journal/journal.ts';
+import { PhaseHistory } from '../../journal/history.ts';
 import { asArgument } from '../../plan/command-line.ts';
 import { phaseFolder, phaseIndexPath } from '../../plan/layout.ts';
 import { recordBranch } from '../../plan/names.ts';
@@ -12,14 +12,14 @@ import type { Git } from '../../system/git/git.ts';
 import { moveBranch, refOf } from '../../system/git/refs.ts';
 import { diffTrees, readStatus } from '../../system/git/trees.ts';
 import { listSome } from '../../system/text.ts';
-import { commitChore, type Committer, type PhaseBranch } from './commits.ts';
+import { stepsLeft } from '../next-step.ts';
+import type { PhaseContext, RunContext } from '../run.ts';
+import { commitChore, type PhaseBranch } from './commits.ts';
 
 /** Checks out the phase's existing branch, and returns the way back. */
-export async function switchToPhaseBranch(
-  { git, phase, branch }: PhaseBranch,
-  journal: Journal,
-): Promise<() => Promise<unknown>> {
-  await refuseOtherCheckout({ git, phase, branch });
+export async function switchToPhaseBranch(context: PhaseContext): Promise<() => Promise<unknown>> {
+  const { git, phase, branch, journal } = context;
+  await refuseOtherCheckout(context);
   const status = await readStatus(git);
   const uncommitted = uncommittedWork(git.root, status);
   if (uncommitted.length > 0) {
@@ -40,14 +40,12 @@ export async function switchToPhaseBranch(
     git.run(['switch', '--quiet', ...(status.branch ? [status.branch] : ['--detach', status.head ?? ''])]);
 }
 
-/** True if the phase must carry on from its existing branch. `hasStepsLeft` asks the plan that is checked out. */
-export async function mustSwitchBranch(
-  place: PhaseBranch,
-  hasStepsLeft: () => Promise<boolean>,
-): Promise<boolean> {
+/** True if the phase must carry on from its existing branch. */
+export async function mustSwitchBranch(place: PhaseBranch, history: PhaseHistory): Promise<boolean> {
   if ((await place.git.branch()) === place.branch || !(await hasBegun(place))) return false;
   // A phase that is finished here stays a no-op, even if its old branch is still around.
-  return hasStepsLeft().catch(() => true);
+  const left = await stepsLeft(place.git, place.phase, history).catch(() => undefined);
+  return left === undefined || left.length > 0;
 }
 
 /** Whether the phase has a branch to carry on from. */
@@ -66,28 +64,24 @@ export async function isOutdated(git: Git, phase: string, ref: string): Promise<
 }
 
 /** Checks out the phase's branch, made at HEAD if need be, and commits the plan's uncommitted files there. */
-export async function startPhaseBranch(
-  committer: Committer,
-  planFiles: readonly string[],
-  journal: Journal,
-): Promise<void> {
-  const { git, branch } = committer;
+export async function startPhaseBranch(context: RunContext, planFiles: readonly string[]): Promise<void> {
+  const { git, phase, branch } = context;
   const [head, current] = await Promise.all([git.head(), git.branch()]);
   const plan = new Set(planFiles);
   const commitPlan = (on: string | undefined): Promise<void> =>
-    commitChore({ ...committer, branch: on }, (path) => plan.has(path), { summary: 'add plan' }, ['.']);
+    commitChore({ ...context, branch: on }, (path) => plan.has(path), { summary: 'add plan' }, ['.']);
   // A repository's first commit makes its main branch, which the phase's is merged into later.
   if (!head) await commitPlan(current);
-  if (current !== branch) await branchFromHead(committer, journal);
-  await recordBranch(git, committer.phase, branch);
+  if (current !== branch) await branchFromHead(context);
+  await recordBranch(git, phase, branch);
   if (head && plan.size > 0) await commitPlan(branch);
 }
 
-async function branchFromHead(place: PhaseBranch, journal: Journal): Promise<void> {
-  const { git, phase, branch } = place;
+async function branchFromHead(context: PhaseContext): Promise<void> {
+  const { git, phase, branch, journal } = context;
   const old = await git.resolve(refOf(branch));
   if (old && (await isOutdated(git, phase, old))) {
-    await refuseOtherCheckout(place);
+    await refuseOtherCheckout(context);
     const savedAs = `refs/harness/${phase}/merged/${old.slice(0, 12)}`;
     await git.run(['update-ref', savedAs, old]);
     await moveBranch(git, branch, { from: old, to: await git.head() });

@@ -1,11 +1,10 @@
 import { CURRENT_BRANCH } from '../../config/git-settings.ts';
-import type { Config } from '../../config/schema.ts';
 import { isProtectedBranch } from '../../guard/protected-branch.ts';
 import { branchOf, fillBranch, nameProblem, readGitSettings, ticketOf } from '../../plan/names.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Git } from '../../system/git/git.ts';
 import { hasBegun } from './branch.ts';
-import type { PhaseBranch } from './commits.ts';
+import type { Committer } from './commits.ts';
 
 /** The branch for a run: the one that the phase began on or, for new work, the one that the config names. */
 export async function chooseBranch(git: Git, phase: string): Promise<string> {
@@ -19,10 +18,7 @@ export async function chooseBranch(git: Git, phase: string): Promise<string> {
 }
 
 /** Refuses a branch that the config or a rename has chosen, and that Harness may not commit on. */
-export async function requireUsableBranch(
-  { git, phase, branch }: PhaseBranch,
-  config: Config,
-): Promise<void> {
+export async function requireUsableBranch({ git, phase, branch, config }: Committer): Promise<void> {
   const isCurrent = config.git.branch === CURRENT_BRANCH;
   const remedy = isCurrent
     ? 'Make a branch for the work with `git switch --create <name>`, and run the command there without --worktree.'

@@ -1,28 +1,23 @@
-import type { Journal } from '../../journal/journal.ts';
 import { asArgument } from '../../plan/command-line.ts';
 import { branchExists } from '../../state/locate-phase.ts';
 import { executeCommand } from '../../state/worktrees.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Git } from '../../system/git/git.ts';
 import { succeeded } from '../../system/process/run.ts';
+import type { PhaseContext, RunContext } from '../run.ts';
 import { isOutdated } from './branch.ts';
-import type { Committer, PhaseBranch } from './commits.ts';
+import type { Committer } from './commits.ts';
 import { runWithHooks } from './hooks.ts';
 
-async function hasRemote(git: Git): Promise<boolean> {
-  return succeeded(await git.attempt(['remote', 'get-url', '--push', 'origin']));
-}
-
 export async function requireRemote(git: Git): Promise<void> {
-  if (await hasRemote(git)) return;
+  if (succeeded(await git.attempt(['remote', 'get-url', '--push', 'origin']))) return;
   const remedy = 'Add it with `git remote add origin <url>`, or leave out --push.';
   throw new HarnessError('environment', '--push needs a remote named origin, and there is none.', remedy);
 }
 
 /** Another clone may have begun the phase. Starting it again would end in a push that is rejected. */
 export async function checkRemoteBranch(
-  { git, phase, branch }: PhaseBranch,
-  journal: Journal,
+  { git, phase, branch, journal }: PhaseContext,
   willPush: boolean,
 ): Promise<void> {
   const remote = await git.resolve(`refs/remotes/origin/${branch}`);
@@ -35,15 +30,13 @@ export async function checkRemoteBranch(
   journal.record({ type: 'warning', message: `${message} ${remedy}` });
 }
 
-export async function pushPhase(committer: Committer, journal: Journal): Promise<void> {
-  const { git, phase, branch } = committer;
+export async function pushPhase(context: RunContext): Promise<void> {
+  const { git, phase, branch, journal } = context;
   if (!(await branchExists(git, branch))) {
-    return journal.record({
-      type: 'warning',
-      message: `There is no branch ${branch} here, so nothing is pushed.`,
-    });
+    const message = `There is no branch ${branch} here, so nothing is pushed.`;
+    return journal.record({ type: 'warning', message });
   }
-  await pushBranch(committer, `\`${executeCommand(git, phase)} --push\` again. It will only push.`);
+  await pushBranch(context, `\`${executeCommand(git, phase)} --push\` again. It will only push.`);
   journal.record({ type: 'pushed', branch });
 }
 

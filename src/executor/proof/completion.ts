@@ -8,17 +8,14 @@ import { readPhaseIndex } from '../../plan/phase-index.ts';
 import { updatePhase, updateStep } from '../../plan/state.ts';
 import { timestamp } from '../../system/clock.ts';
 import { writeAtomically } from '../../system/files.ts';
-import { closingCommitAtHead, commitChore, commitClosing, type Committer } from '../git/commits.ts';
-import type { PhaseContext } from '../run.ts';
+import { closingCommitAtHead, commitChore, commitClosing } from '../git/commits.ts';
+import type { PhaseContext, RunContext } from '../run.ts';
 import { mirrorOutcome, NO_OUTCOME } from '../step/state.ts';
 import { writeRecords } from './records.ts';
 import { declinedRequests } from './requests.ts';
 
 /** The bookkeeping for work that is verified and committed. After a crash it is simply done again. */
-export async function completeStep(
-  context: PhaseContext & Committer,
-  { summary, evidence }: VerifiedStep,
-): Promise<void> {
+export async function completeStep(context: RunContext, { summary, evidence }: VerifiedStep): Promise<void> {
   const { git, phase, journal } = context;
   const { step, commit } = evidence;
   const text = portableJson(evidence, git.root);
@@ -60,7 +57,7 @@ export async function completeStep(
   journal.record({ type: 'step-completed', step, commit, summary });
 }
 
-export async function completePhase(context: PhaseContext & Committer): Promise<void> {
+export async function completePhase(context: RunContext): Promise<void> {
   const { git, phase, journal } = context;
   if (!(await closingCommitAtHead(git, phase))) {
     const now = timestamp();

@@ -8,8 +8,8 @@ import { asArgument } from '../../plan/command-line.ts';
 import { readReview, requireNoBlockingReview } from '../../state/review.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Verdict } from '../decision.ts';
-import { commitChore, requireCommittable, type Committer } from '../git/commits.ts';
-import type { PhaseContext } from '../run.ts';
+import { commitChore, requireCommittable } from '../git/commits.ts';
+import type { RunContext } from '../run.ts';
 import type { ActiveStep } from '../step/active-step.ts';
 
 type ReviewVerdict =
@@ -43,10 +43,7 @@ export async function reviewWork(
 }
 
 /** With `"review": "phase"`: reviews a finished phase, unless a review of this very code is there. */
-export async function reviewFinishedPhase(
-  context: PhaseContext & Committer,
-  noGuard?: boolean,
-): Promise<void> {
+export async function reviewFinishedPhase(context: RunContext, noGuard?: boolean): Promise<void> {
   const { git, config, phase, journal } = context;
   const stored = await readReview(git, phase);
   if (!stored || stored.stale) {

@@ -7,6 +7,7 @@ import type { AttemptActions } from '../attempts.ts';
 import { makeCall } from '../call/call.ts';
 import type { ProofResult } from '../decision.ts';
 import type { ClaimedWork } from '../proof/proof.ts';
+import type { ExecuteOptions } from '../run.ts';
 import type { StopCheck } from '../stopping/boundary.ts';
 import type { ActiveStep } from './active-step.ts';
 import { seekAdvice } from './advice.ts';
@@ -14,15 +15,16 @@ import { StepBaseline } from './baseline.ts';
 import { type AgentSlot, announceWait, type Outages, waitUntil } from './outages.ts';
 
 /** What the steps of a run have in common. */
-export interface CallSetup {
+export interface RunSetup {
+  options: ExecuteOptions;
   agents: RunAgents;
   outages: Outages;
   baselines: Baselines;
   checkStop: StopCheck;
   /** One step at a time writes to the plan and commits it. */
   planEdits: LimitFunction;
-  /** Wait out a usage limit. */
-  wait?: boolean;
+  /** One worker at a time is verified and lands, since one `dotnet build` already uses the whole machine. */
+  landing: LimitFunction;
 }
 
 /** Verifies claimed work and, if it passes, puts it and its records on the phase's branch. */
@@ -33,8 +35,8 @@ const PAUSES_FOR_UNKNOWN_RESET = 10;
 const FALLBACK_MS = minutesToMs(15);
 
 /** What the attempt loop does to the real agent, repository and journal. */
-export function attemptActions(started: ActiveStep, setup: CallSetup, land: Land): AttemptActions {
-  const { agents, outages, checkStop, wait } = setup;
+export function attemptActions(started: ActiveStep, setup: RunSetup, land: Land): AttemptActions {
+  const { agents, outages, checkStop, options } = setup;
   const { step, config, log } = started;
   // A worker's base moves when other steps land.
   const active = (): ActiveStep => ({ ...started, base: log.progress.base });
@@ -80,7 +82,7 @@ export function attemptActions(started: ActiveStep, setup: CallSetup, land: Land
     waitOutLimit: async (resetsAt) => {
       const reset = resetsAt ? Date.parse(resetsAt) : Date.now() + retryMs * PAUSES_FOR_UNKNOWN_RESET;
       if (!handOver(Math.max(reset, Date.now() + FALLBACK_MS))) {
-        if (!wait) return false;
+        if (!options.wait) return false;
         // The reset is given to the minute, so a call just after it may be refused once more.
         outages.report(slot, Math.max(reset, Date.now() + retryMs));
       }

@@ -1,8 +1,6 @@
-import { asArgument } from '../../plan/command-line.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { throwIfInterrupted } from '../../system/interruption.ts';
 import type { Lock } from '../../system/lock.ts';
-import type { ExecuteOptions } from '../run.ts';
 import { type Bounds, STOP_REQUESTED } from './bounds.ts';
 import { stopRequest } from './stop-request.ts';
 
@@ -17,10 +15,6 @@ export function stopCheck(bounds: Bounds, lock: Lock, resumeCommand: string): St
     if (reason) throw stoppedError(reason, resumeCommand);
     if (before === 'step') bounds.startStep();
   };
-}
-
-export function commandToResume(phase: string, { resumeCommand }: ExecuteOptions): string {
-  return resumeCommand ?? `harness execute ${asArgument(phase)}`;
 }
 
 export function stoppedError(reason: string, resumeCommand: string): HarnessError {

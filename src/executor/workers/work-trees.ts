@@ -1,6 +1,5 @@
 import { cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Config } from '../../config/schema.ts';
 import { rawOutputPath } from '../../plan/layout.ts';
 import { listWorktrees, oneAtATime, worktreePath } from '../../state/worktrees.ts';
 import { minutesToMs } from '../../system/clock.ts';
@@ -14,7 +13,7 @@ import { requireOnBranch } from '../git/commits.ts';
 import { setWorkAside } from '../kept-work.ts';
 import { finishAdding } from '../many/phase-worktree.ts';
 import { removeWorktreeIfSaved, trashOf } from '../many/remove-worktree.ts';
-import type { PhaseContext } from '../run.ts';
+import type { PhaseContext, RunContext } from '../run.ts';
 import { recoverOpenCalls } from '../start/recovery.ts';
 
 const RECOVERY = { timeoutMs: minutesToMs(30) };
@@ -27,8 +26,8 @@ async function workerPath({ git, phase }: PhaseContext, step: number): Promise<s
 }
 
 /** A work tree for one step, on a branch of its own at the tip of the phase's branch. */
-export async function openWorker(context: PhaseContext, config: Config, step: number): Promise<PhaseContext> {
-  const { git } = context;
+export async function openWorker(context: RunContext, step: number): Promise<RunContext> {
+  const { git, config } = context;
   const [branch, path] = [workerBranch(context.branch, step), await workerPath(context, step)];
   const slow = { timeoutMs: minutesToMs(config.gitTimeoutMinutes) };
   if ((await listIfExists(path)).length === 0) {

@@ -1,33 +1,23 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { LimitFunction } from 'p-limit';
 import { phaseIndexPath } from '../../plan/layout.ts';
 import { refOf } from '../../system/git/refs.ts';
 import { openAgents } from '../agents.ts';
 import { restoreKeptWork } from '../kept-work.ts';
+import type { NextStep } from '../next-step.ts';
 import { completeStep } from '../proof/completion.ts';
 import { prove } from '../proof/proof.ts';
 import { conflictText } from '../proof/scope.ts';
-import type { ExecuteOptions, PhaseContext } from '../run.ts';
-import { runStep, type StepRequest } from '../step.ts';
-import type { CallSetup, Land } from '../step/actions.ts';
+import type { RunContext } from '../run.ts';
+import { runStep } from '../step.ts';
+import type { Land, RunSetup } from '../step/actions.ts';
 import { closeWorker, fastForward, openWorker, resetWorker } from './work-trees.ts';
 
-export interface WorkerSetup extends CallSetup {
-  options: ExecuteOptions;
-  /** One step at a time is verified and lands, since one `dotnet build` already uses the whole machine. */
-  landing: LimitFunction;
-}
-
 /** Runs a step in a work tree of its own, and lands it on the phase's branch. */
-export async function runStepInWorker(
-  context: PhaseContext,
-  request: StepRequest,
-  setup: WorkerSetup,
-): Promise<void> {
+export async function runStepInWorker(context: RunContext, next: NextStep, setup: RunSetup): Promise<void> {
   const { git, branch } = context;
-  const { config, step } = request;
-  const worker = await openWorker(context, config, step.step);
+  const { step } = next;
+  const worker = await openWorker(context, step.step);
   const hasMoved = async (): Promise<boolean> =>
     (await worker.git.head()) !== (await git.resolve(refOf(branch)));
 
@@ -54,7 +44,7 @@ export async function runStepInWorker(
       if (result.kind !== 'completed') return result;
       await setup.planEdits(async () => {
         await fastForward(context, result.evidence.commit);
-        await completeStep({ ...context, config }, result);
+        await completeStep(context, result);
       });
       return result;
     });
@@ -64,8 +54,8 @@ export async function runStepInWorker(
     // The checkout's index may be ahead of the committed one.
     const index = phaseIndexPath(context.phase);
     await setup.planEdits(() => copyFile(join(git.root, index), join(worker.git.root, index)));
-    const agents = await openAgents(worker, config, [step], setup.options);
-    await runStep(context, request, { ...setup, agents }, { place: worker, land });
+    const agents = await openAgents(worker, [step], setup.options);
+    await runStep(context, next, { ...setup, agents }, { place: worker, land });
   } finally {
     await closeWorker(context, worker, step.step);
   }
