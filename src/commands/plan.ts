@@ -4,7 +4,7 @@ import { agentFlags, agentOptions, textArg } from '../cli/flags.ts';
 import { loadConfig } from '../config/load.ts';
 import { draftPhase } from '../delivery/draft/plan.ts';
 import { asArgument } from '../plan/command-line.ts';
-import { phaseNameOf } from '../plan/find-phase.ts';
+import { phaseNameOf } from '../plan/phase-name.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { Git } from '../system/git/git.ts';
 import { draftedJson, renderDrafted } from '../views/draft.ts';

@@ -98,7 +98,7 @@ async function runScenario(scenario: LoadedScenario, setting: EvalContext): Prom
   const started = performance.now();
   let tokens = NO_TOKENS;
   const listener: Listener = (entry) => {
-    tokens = addTokens(tokens, tokensOf(entry) ?? NO_TOKENS);
+    tokens = addTokens(tokens, tokensOf(entry));
     setting.onEntry?.(entry);
   };
   const tryIn = (folder: string): Promise<string[]> =>

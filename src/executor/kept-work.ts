@@ -2,10 +2,11 @@
 import { join } from 'node:path';
 import { CONFIG_FILE } from '../config/schema.ts';
 import { handoffPath, isHandoffOrRecord, isStepWork } from '../plan/layout.ts';
-import { uncommittedWork } from '../plan/work-tree.ts';
+import { changedPaths, uncommittedWork } from '../plan/work-tree.ts';
 import { writeAtomically } from '../system/files.ts';
 import { gitFailure } from '../system/git/failures.ts';
 import { type Git, splitNul } from '../system/git/git.ts';
+import { refOf } from '../system/git/refs.ts';
 import { revertFiles } from '../system/git/revert.ts';
 import { diffTrees, readStatus, resetIndex, writeTree } from '../system/git/trees.ts';
 import { keepPermittedEdits } from './call/config-edits.ts';
@@ -27,7 +28,7 @@ export async function setWorkAside(
   const earlier = await git.resolve(ref);
   if (earlier) await mergeIntoWorkTree(context, earlier);
   const work = await readWork(context);
-  const hasWork = work.paths.length > 0 || !(await git.isAncestor(work.head, `refs/heads/${landed}`));
+  const hasWork = work.paths.length > 0 || !(await git.isAncestor(work.head, refOf(landed)));
   if (hasWork) await saveCheckpoint(git, ref, work);
   await resetIndex(git, work.head);
   await revertFiles(git, work.head, work.paths);
@@ -66,23 +67,11 @@ async function readWork({
 async function mergeIntoWorkTree(context: PhaseContext, kept: string): Promise<string[]> {
   const { git, phase } = context;
   const here = await readWork(context);
-  const args = [
-    'merge-tree',
-    '--write-tree',
-    '--name-only',
-    '--no-messages',
-    '-z',
-    await commitTree(git, here),
-    kept,
-  ];
-  const { exitCode, stdout, stderr } = await git.attempt(args);
+  const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'];
+  const { exitCode, stdout, stderr } = await git.attempt([...args, await commitTree(git, here), kept]);
   const [tree, ...conflicts] = splitNul(stdout);
   if (!tree || (exitCode !== 0 && exitCode !== 1)) throw gitFailure(args, stderr);
-  await revertFiles(
-    git,
-    tree,
-    (await diffTrees(git, here.tree, tree)).map(({ path }) => path),
-  );
+  await revertFiles(git, tree, await changedPaths(git, here.tree, tree));
   const handoff = handoffPath(phase);
   if (conflicts.includes(handoff)) await revertFiles(git, kept, [handoff]);
   if (conflicts.includes(CONFIG_FILE)) await mergeConfig(git, here.tree, kept);
@@ -91,12 +80,9 @@ async function mergeIntoWorkTree(context: PhaseContext, kept: string): Promise<s
 
 async function mergeConfig(git: Git, here: string, kept: string): Promise<void> {
   const [ours, theirs] = await Promise.all([here, kept].map((tree) => git.readFile(tree, CONFIG_FILE)));
-  const deleted = (await diffTrees(git, `${kept}^`, kept)).filter(({ kind }) => kind === 'deleted');
   if (!ours) return;
-  const { bytes } = keepPermittedEdits(
-    ours,
-    theirs,
-    deleted.map(({ path }) => path),
-  );
+  const changes = await diffTrees(git, `${kept}^`, kept);
+  const deleted = changes.filter(({ kind }) => kind === 'deleted').map(({ path }) => path);
+  const { bytes } = keepPermittedEdits(ours, theirs, deleted);
   await writeAtomically(join(git.root, CONFIG_FILE), bytes);
 }

@@ -56,7 +56,7 @@ export class RunTally {
 
   add(entry: Entry): void {
     if (entry.type === 'call-started') this.calls.set(entry.step, (this.calls.get(entry.step) ?? 0) + 1);
-    this.tokens = addTokens(this.tokens, tokensOf(entry) ?? NO_TOKENS);
+    this.tokens = addTokens(this.tokens, tokensOf(entry));
     if (entry.type === 'step-completed') this.completed.push(entry.step);
     if (entry.type === 'pushed') this.pushed = true;
     if (entry.type === 'warning') this.warnings.push(entry.message);

@@ -1,29 +1,32 @@
 // How a call to an agent ended, as the journal and the evidence record it.
 
+import * as z from 'zod';
 import type { Waiver } from './verification.ts';
 
 /** For one step, the first included. */
 export const MOST_CALLS = 3;
 
-export interface AgentIdentity {
-  kind: string;
-  version?: string;
+export const agentIdentitySchema = z.object({
+  kind: z.string(),
+  version: z.string().optional(),
   /** Absent when the agent chooses its own. */
-  model?: string;
+  model: z.string().optional(),
   /** Whether the guard rules on its tool calls. */
-  guarded: boolean;
-}
+  guarded: z.boolean(),
+});
+export type AgentIdentity = z.output<typeof agentIdentitySchema>;
 
-export interface Tokens {
+export const tokensSchema = z.object({
   /** Cached tokens included. */
-  input: number;
-  cached: number;
-  output: number;
+  input: z.number(),
+  cached: z.number(),
+  output: z.number(),
   /** In the currency of the config's prices. Absent if none applied. */
-  cost?: number;
+  cost: z.number().optional(),
   /** How many of the tokens `cost` leaves out, for want of a price. */
-  unpriced?: number;
-}
+  unpriced: z.number().optional(),
+});
+export type Tokens = z.output<typeof tokensSchema>;
 
 export const NO_TOKENS: Tokens = { input: 0, cached: 0, output: 0 };
 

@@ -1,5 +1,5 @@
 import type { Diagnostic, Outcome } from '../system/errors.ts';
-import type { AgentIdentity, CallResult, Claim, Tokens } from './call.ts';
+import { type AgentIdentity, type CallResult, type Claim, NO_TOKENS, type Tokens } from './call.ts';
 import type { Evidence, ReviewOutcome } from './evidence.ts';
 import type { CheckResult } from './verification.ts';
 
@@ -85,7 +85,7 @@ export type Entry = RunEvent & { v: typeof JOURNAL_VERSION; seq: number; at: str
 export type Listener = (entry: Entry) => void;
 
 /** The tokens that an event accounts for, whichever role used them. */
-export function tokensOf(entry: Entry): Tokens | undefined {
+export function tokensOf(entry: Entry): Tokens {
   if (entry.type === 'call-ended') return entry.call.tokens;
-  return 'tokens' in entry ? entry.tokens : undefined;
+  return 'tokens' in entry ? entry.tokens : NO_TOKENS;
 }

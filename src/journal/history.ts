@@ -104,7 +104,7 @@ function advance(progress: StepProgress, entry: Entry): void {
   const amendAttempt = (fields: Partial<AttemptRecord>): void => {
     Object.assign(progress.attempts.at(-1) ?? {}, fields);
   };
-  progress.tokens = addTokens(progress.tokens, tokensOf(entry) ?? NO_TOKENS);
+  progress.tokens = addTokens(progress.tokens, tokensOf(entry));
   if (ENDS_PENDING_COMMIT.has(entry.type)) progress.awaitsCommit = undefined;
   switch (entry.type) {
     case 'warning':

@@ -4,13 +4,10 @@ import { phaseIndexPath } from './layout.ts';
 import { foldName, phaseNameOf } from './phase-name.ts';
 import { inspectTopIndex } from './top-index.ts';
 
-/** The phases that must be completed before each phase, from `depends_on` in either index. */
-export function readDependencies(root: string, phases: readonly string[]): Map<string, string[]> {
-  const dependenciesOf = dependencyReader(root);
-  return new Map(phases.map((phase) => [phase, dependenciesOf(phase)]));
-}
-
-/** Reads each index once, when it is asked for. One that is broken names no dependency. */
+/**
+ * The phases that must be completed before a phase, from `depends_on` in either index. It reads each index
+ * once, when it is asked for. One that is broken names no dependency.
+ */
 export function dependencyReader(root: string): (phase: string) => string[] {
   const top = inspectTopIndex(root).value;
   const known = new Map<string, string[]>();

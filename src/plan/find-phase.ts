@@ -8,8 +8,6 @@ import { isRawOutput, phaseFolder, phaseIndexPath } from './layout.ts';
 import { foldName, phaseNameOf } from './phase-name.ts';
 import { inspectTopIndex } from './top-index.ts';
 
-export { phaseNameOf };
-
 /** The real name of the folder that a person meant. */
 export async function findPhase(root: string, typed: string): Promise<string> {
   const name = phaseNameOf(typed);

@@ -10,7 +10,7 @@ import { CONFIG_FILE } from '../config/schema.ts';
 import { type Git, splitNul } from '../system/git/git.ts';
 import { branchNameProblem } from '../system/git/refs.ts';
 import { oneLine } from '../system/text.ts';
-import { inspectPhaseFile, inspectPhaseIndex, type PhaseIndex } from './phase-index.ts';
+import { readableIndex } from './phase-index.ts';
 
 // Under a branch's own section of git's config, so that it follows a rename and goes with a deletion.
 const PHASE_KEY = 'harnessphase';
@@ -34,7 +34,7 @@ export async function readBranchNames(git: Git): Promise<(phase: string) => stri
     const usual = defaultBranch(phase);
     const known = recorded.get(phase) ?? (isDefault || branches.has(usual) ? usual : undefined);
     if (known) return known;
-    const index = indexOf(git.root, phase);
+    const index = readableIndex(git.root, phase);
     if (nameProblem(settings, phase, index?.ticket)) return usual;
     if (settings.branch !== CURRENT_BRANCH) return fillBranch(settings, phase, index?.ticket);
     // A phase that was finished elsewhere has nothing to do with the branch that is checked out.
@@ -80,11 +80,7 @@ export function readGitSettings(root: string): GitSettings {
 }
 
 export function ticketOf(root: string, phase: string): string | undefined {
-  return indexOf(root, phase)?.ticket;
-}
-
-function indexOf(root: string, phase: string): PhaseIndex | undefined {
-  return inspectPhaseIndex(inspectPhaseFile(root, phase)).value;
+  return readableIndex(root, phase)?.ticket;
 }
 
 export function defaultBranch(phase: string): string {

@@ -10,6 +10,7 @@ import {
 } from '../config/json-document.ts';
 import { inspectShape } from '../config/shape.ts';
 import { type Diagnostic, HarnessError } from '../system/errors.ts';
+import { Git } from '../system/git/git.ts';
 import { plural } from '../system/text.ts';
 import { asArgument } from './command-line.ts';
 import {
@@ -28,14 +29,11 @@ export interface Step extends z.output<typeof stepSchema> {
   step: number;
 }
 
-export interface PhaseIndex {
+export interface PhaseIndex extends z.output<typeof phaseHeaderSchema> {
   steps: Step[];
-  project?: string;
-  ticket?: string;
-  ticket_url?: string;
-  created_at?: string;
-  completed_at?: string;
 }
+
+export const isCompleted = ({ status }: Pick<Step, 'status'>): boolean => status === 'completed';
 
 export function parsePhaseIndex(bytes: Uint8Array, phase: string): PhaseIndex {
   const file = phaseIndexPath(phase);
@@ -44,6 +42,18 @@ export function parsePhaseIndex(bytes: Uint8Array, phase: string): PhaseIndex {
 
 export async function readPhaseIndex(root: string, phase: string): Promise<PhaseIndex> {
   return accepted(inspectPhaseIndex(inspectPhaseFile(root, phase)), phaseIndexPath(phase));
+}
+
+/** What can be read of an index, whatever is wrong with it. */
+export function readableIndex(root: string, phase: string): PhaseIndex | undefined {
+  return inspectPhaseIndex(inspectPhaseFile(root, phase)).value;
+}
+
+/** The steps that can be read from a commit's index. None if it has no index. */
+export async function stepsAt(git: Git, revision: string, phase: string): Promise<Step[]> {
+  const file = phaseIndexPath(phase);
+  const bytes = await git.readFile(revision, file);
+  return (bytes && inspectPhaseIndex(inspectJson(bytes, file)).value?.steps) ?? [];
 }
 
 export function inspectPhaseFile(root: string, phase: string): Inspected<JsonDocument> {
@@ -65,7 +75,7 @@ export function inspectPhaseIndex(json: Inspected<JsonDocument>): Inspected<Phas
   const diagnostics = [...json.diagnostics, ...header.diagnostics];
   if (!header.value) return { diagnostics };
 
-  const { steps: entries, project, ticket, ticket_url, created_at, completed_at } = header.value;
+  const entries = header.value.steps;
   if (entries.length > MAX_STEPS) {
     const message = `This phase has ${plural(entries.length, 'step')}, and the limit is ${plural(MAX_STEPS, 'step')}.`;
     return { diagnostics: [errorAt(document.place(['steps']), message, 'Split it into several phases.')] };
@@ -83,7 +93,7 @@ export function inspectPhaseIndex(json: Inspected<JsonDocument>): Inspected<Phas
   }
   lastCleanSteps = clean;
   return {
-    value: { steps, project, ticket, ticket_url, created_at, completed_at },
+    value: { ...header.value, steps },
     diagnostics: [...diagnostics, ...duplicateNumbers(document, steps)],
   };
 }

@@ -2,7 +2,13 @@ import { type Inspected, isError } from '../config/diagnostics.ts';
 import { type JsonDocument, valueAt } from '../config/json-document.ts';
 import type { Diagnostic } from '../system/errors.ts';
 import { listPhases } from './find-phase.ts';
-import { inspectPhaseFile, inspectPhaseIndex, type Step, type StepStatus } from './phase-index.ts';
+import {
+  inspectPhaseFile,
+  inspectPhaseIndex,
+  isCompleted,
+  type Step,
+  type StepStatus,
+} from './phase-index.ts';
 import { foldName } from './phase-name.ts';
 import { inspectTopIndex } from './top-index.ts';
 
@@ -47,7 +53,7 @@ export async function readPlanStatus(root: string, only?: string): Promise<PlanS
 }
 
 export function countCompleted(steps: readonly Step[]): number {
-  return steps.filter(({ status }) => status === 'completed').length;
+  return steps.filter(isCompleted).length;
 }
 
 /** Why a step failed or is blocked. A field that an earlier outcome left behind says nothing. */

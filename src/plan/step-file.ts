@@ -3,8 +3,6 @@ import { type AcceptanceBlock, findAcceptance } from './acceptance.ts';
 import { stepFilePath } from './layout.ts';
 import { readTextFile } from './text-file.ts';
 
-export type { AcceptanceBlock };
-
 export interface StepFile {
   text: string;
   acceptance?: AcceptanceBlock;

@@ -9,7 +9,7 @@ import { checkTopIndex } from './checks/top-index.ts';
 import { listPhases } from './find-phase.ts';
 import { AGENTS_FILE, phaseIndexPath } from './layout.ts';
 import { nameProblem, readGitSettings } from './names.ts';
-import { inspectPhaseFile, inspectPhaseIndex } from './phase-index.ts';
+import { readableIndex } from './phase-index.ts';
 import { RepositoryFiles } from './repository-files.ts';
 import { inspectTextFile } from './text-file.ts';
 
@@ -20,12 +20,7 @@ export interface Validation {
   diagnostics: Diagnostic[];
 }
 
-/** Every problem of the config, of this phase, and of the top index as far as it bears on this phase. */
-export async function validatePhase(root: string, phase: string): Promise<Diagnostic[]> {
-  return (await validatePlans(root, phase)).diagnostics;
-}
-
-/** Every problem of the config, the top index and all phases, or only one of them. */
+/** Every problem of the config, the top index and all phases, or of one phase and what bears on it. */
 export async function validatePlans(root: string, only?: string): Promise<Validation> {
   const files = new RepositoryFiles(root);
   const context = new ContextFiles(files);
@@ -49,7 +44,7 @@ export async function validatePlans(root: string, only?: string): Promise<Valida
 /** A finished phase needs no names. */
 function checkNames(root: string, settings: GitSettings, phase: string): Diagnostic[] {
   if (!nameProblem(settings, phase, undefined)) return [];
-  const index = inspectPhaseIndex(inspectPhaseFile(root, phase)).value;
+  const index = readableIndex(root, phase);
   const problem =
     index?.steps.some(({ status }) => status !== 'completed') && nameProblem(settings, phase, index.ticket);
   return problem ? [errorAt(startOf(phaseIndexPath(phase)), problem.message, problem.fix)] : [];

@@ -45,6 +45,11 @@ export async function changesBetween(git: Git, from: string | undefined, to: str
   return (await diffTrees(git, from, to)).filter(({ path }) => !isBookkeeping(path));
 }
 
+/** The paths that differ between two commits or trees, bookkeeping included. */
+export async function changedPaths(git: Git, from: string | undefined, to: string): Promise<string[]> {
+  return (await diffTrees(git, from, to)).map(({ path }) => path);
+}
+
 /** Test data may be named so too, but not beside snapshots. */
 function isReceivedSnapshot(root: string, path: string): boolean {
   return (

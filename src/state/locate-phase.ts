@@ -1,6 +1,8 @@
-import { findPhase, phaseNameOf } from '../plan/find-phase.ts';
+import { findPhase } from '../plan/find-phase.ts';
 import { branchOf } from '../plan/names.ts';
+import { phaseNameOf } from '../plan/phase-name.ts';
 import type { Git } from '../system/git/git.ts';
+import { refOf } from '../system/git/refs.ts';
 
 /** The phase's folder name. Its plan may exist on its own branch alone. */
 export async function locatePhase(git: Git, typed: string): Promise<string> {
@@ -15,5 +17,5 @@ export async function locatePhase(git: Git, typed: string): Promise<string> {
 }
 
 export async function branchExists(git: Git, branch: string): Promise<boolean> {
-  return (await git.resolve(`refs/heads/${branch}`)) !== undefined;
+  return (await git.resolve(refOf(branch))) !== undefined;
 }

@@ -5,7 +5,7 @@ import { missingGrants } from '../guard/approvals/permissions.ts';
 import { type Request, waitingRequests } from '../guard/approvals/requests.ts';
 import { findClaims } from '../plan/claims.ts';
 import { asArgument } from '../plan/command-line.ts';
-import { readDependencies } from '../plan/dependencies.ts';
+import { dependencyReader } from '../plan/dependencies.ts';
 import { readBranchNames } from '../plan/names.ts';
 import { type IndexedPhase, type PlanStatus, readPlanStatus } from '../plan/status.ts';
 import { HarnessError } from '../system/errors.ts';
@@ -42,14 +42,15 @@ export interface PlanState extends Omit<PlanStatus, 'phases'> {
 /** What is read once for all phases. */
 interface SharedFacts {
   root: string;
-  git?: Git;
-  dependencies: Map<string, string[]>;
-  evidence: Map<string, Map<number, EvidenceStatus>>;
-  branches: Set<string>;
-  branchOf?: (phase: string) => string;
-  worktrees: Worktree[];
   runs: LiveRun[];
-  requests: Request[];
+  dependenciesOf: (phase: string) => string[];
+  /** This and the rest are absent outside a git repository. */
+  git?: Git;
+  evidence?: Map<string, Map<number, EvidenceStatus>>;
+  branches?: Set<string>;
+  branchOf?: (phase: string) => string;
+  worktrees?: Worktree[];
+  requests?: Request[];
 }
 
 /** The state of every phase, or of one. It only reads, and works outside a git repository too. */
@@ -58,7 +59,8 @@ export async function readPlanState(root: string, only?: string, opened?: Git): 
   // Asked first, so that a run that ends meanwhile is not taken for one that crashed.
   const runs = git ? (await liveRuns(git)).map(describeRun) : [];
   const plan = await readPlanStatus(root, only);
-  const repository = await readRepository({ root, git, runs }, plan.phases);
+  const fromGit = git && (await readRepository(git, plan.phases));
+  const repository = { root, runs, dependenciesOf: dependencyReader(root), ...fromGit };
   const phases: PhaseState[] = [];
   for (const here of plan.phases) phases.push(await stateOf(repository, here, only !== undefined));
   const current = currentPhase(phases);
@@ -94,42 +96,25 @@ export async function stateAfterRun(
 
 const ON_BRANCH = { kind: 'branch' } as const;
 
-async function readRepository(
-  known: Pick<SharedFacts, 'root' | 'git' | 'runs'>,
-  phases: readonly IndexedPhase[],
-): Promise<SharedFacts> {
-  const { root, git } = known;
-  const readable = phases.filter(({ status }) => status !== 'invalid');
-  const [evidence, refs, worktrees, requests, branchOf] = git
-    ? await Promise.all([
-        judgeEvidence(git, readable),
-        git.run(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/']),
-        listWorktrees(git),
-        waitingRequests(git),
-        readBranchNames(git),
-      ])
-    : [new Map<string, Map<number, EvidenceStatus>>(), '', [], []];
-  const names = readable.map(({ phase }) => phase);
-  const dependencies = readDependencies(root, names);
-  return {
-    ...known,
-    dependencies,
-    evidence,
-    branches: new Set(refs.split('\n')),
-    worktrees,
-    requests,
-    branchOf,
-  };
+async function readRepository(git: Git, phases: readonly IndexedPhase[]): Promise<Partial<SharedFacts>> {
+  const [evidence, refs, worktrees, requests, branchOf] = await Promise.all([
+    judgeEvidence(git, phases),
+    git.run(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads/']),
+    listWorktrees(git),
+    waitingRequests(git),
+    readBranchNames(git),
+  ]);
+  return { git, evidence, branches: new Set(refs.split('\n')), worktrees, requests, branchOf };
 }
 
 async function stateOf(repository: SharedFacts, here: IndexedPhase, isNamed: boolean): Promise<PhaseState> {
-  const { root, git } = repository;
+  const { root, git, worktrees = [], requests = [] } = repository;
   const { phase } = here;
   const branch = repository.branchOf?.(phase) ?? '';
   const run = repository.runs.find((one) => one.phase === phase && isExecuting(one));
-  const checkout = repository.worktrees.find((worktree) => worktree.branch === branch)?.path;
+  const checkout = worktrees.find((worktree) => worktree.branch === branch)?.path;
   const found = {
-    branch: repository.branches.has(branch) ? branch : undefined,
+    branch: repository.branches?.has(branch) ? branch : undefined,
     checkout: run?.root ?? checkout,
   };
   const { place, index } = git
@@ -141,9 +126,9 @@ async function stateOf(repository: SharedFacts, here: IndexedPhase, isNamed: boo
     place,
     isCheckedOut: checkout === root,
     live: run !== undefined,
-    dependsOn: repository.dependencies.get(phase) ?? [],
-    evidence: (place.kind === 'here' && repository.evidence.get(phase)) || new Map<number, EvidenceStatus>(),
-    requests: repository.requests.filter((request) => request.phase === phase),
+    dependsOn: here.status === 'invalid' ? [] : repository.dependenciesOf(phase),
+    evidence: (place.kind === 'here' && repository.evidence?.get(phase)) || new Map<number, EvidenceStatus>(),
+    requests: requests.filter((request) => request.phase === phase),
     ungranted: new Map(),
   };
   // A repository may have a thousand phases that are long merged.

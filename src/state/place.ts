@@ -4,6 +4,7 @@ import { phaseIndexPath } from '../plan/layout.ts';
 import { inspectPhaseFile } from '../plan/phase-index.ts';
 import { countCompleted, type IndexedPhase, reasonOf, statusInIndex } from '../plan/status.ts';
 import type { Git } from '../system/git/git.ts';
+import { refOf } from '../system/git/refs.ts';
 
 /** Where a phase's latest work is: in this checkout, in another work tree, or only on its branch. */
 export type WorkLocation = { kind: 'here' } | { kind: 'worktree'; path: string } | { kind: 'branch' };
@@ -29,14 +30,14 @@ export async function locateWork(
     return index.steps.length > 0 ? { place: { kind: 'worktree', path: checkout }, index } : inPlace;
   }
   const file = phaseIndexPath(phase);
-  const bytes = branch && (await git.readFile(`refs/heads/${branch}`, file));
+  const bytes = branch && (await git.readFile(refOf(branch), file));
   if (!bytes) return inPlace;
   const index = statusInIndex(phase, inspectJson(bytes, file));
   // A branch that was merged, also by a squash, must not hide the steps that were added since.
   const isAhead = countCompleted(index.steps) > countCompleted(here.steps);
   const isWaiting =
     index.steps.some((step) => reasonOf(step) !== undefined) &&
-    !(await git.isAncestor(`refs/heads/${branch}`, 'HEAD'));
+    !(await git.isAncestor(refOf(branch), 'HEAD'));
   return isAhead || isWaiting || !existsSync(`${git.root}/${file}`)
     ? { place: { kind: 'branch' }, index }
     : inPlace;

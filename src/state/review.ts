@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { agentIdentitySchema, tokensSchema } from '../journal/call.ts';
 import { asArgument } from '../plan/command-line.ts';
 import { readPhaseIndex } from '../plan/phase-index.ts';
 import { isPlanFile, reviewPath, uncommittedCode } from '../plan/plan-files.ts';
@@ -10,6 +10,7 @@ import { HarnessError } from '../system/errors.ts';
 import { readIfExists } from '../system/files.ts';
 import { type Git, splitNul } from '../system/git/git.ts';
 import { readStatus } from '../system/git/trees.ts';
+import { sha256 } from '../system/hash.ts';
 import { parseJson } from '../system/json.ts';
 import { listSome, oneLine } from '../system/text.ts';
 import { trailerHashes, jsonHash } from './trailers.ts';
@@ -30,24 +31,14 @@ const storedReviewSchema = z.object({
   code: z.string(),
   plan: z.string(),
   steps: z.array(z.number()),
-  agent: z.object({
-    kind: z.string(),
-    version: z.string().optional(),
-    model: z.string().optional(),
-    guarded: z.boolean(),
-  }),
+  agent: agentIdentitySchema,
   /** The name of the person who reviewed, if no agent did. */
   person: z.string().optional(),
   parts: z.number(),
   summary: z.string(),
   findings: z.array(z.object(findingShape.shape)),
   criteria: z.array(z.object(criterionVerdictShape.shape)),
-  tokens: z.object({
-    input: z.number(),
-    cached: z.number(),
-    output: z.number(),
-    cost: z.number().optional(),
-  }),
+  tokens: tokensSchema,
 });
 
 export type StoredReview = z.output<typeof storedReviewSchema>;
@@ -95,9 +86,7 @@ export async function requireNoBlockingReview(git: Git, phase: string): Promise<
 export async function codeHash(git: Git, revision: string): Promise<string> {
   const entries = splitNul(await git.run(['ls-tree', '-r', '-z', '--full-tree', revision]));
   const code = entries.filter((entry) => !isPlanFile(entry.slice(entry.indexOf('\t') + 1)));
-  return `sha256:${createHash('sha256')
-    .update([...code, ''].join('\0'))
-    .digest('hex')}`;
+  return `sha256:${sha256([...code, ''].join('\0'))}`;
 }
 
 async function staleness(

@@ -1,5 +1,6 @@
 import { evidenceHash } from '../journal/evidence.ts';
 import type { Git } from '../system/git/git.ts';
+import { formatJson } from '../system/json.ts';
 
 // The line above the trailer of a work commit is the agent's own, and could be made to look like a trailer.
 const AGENT_SUMMARY = /^[ \t]*\S.*\n\s*Harness-Base: /gm;
@@ -17,5 +18,5 @@ export async function trailerHashes(git: Git, trailer: string, refs = ['HEAD']):
 
 /** The hash of a JSON file in the layout that Harness wrote, which a formatter in a git hook may have changed. */
 export function jsonHash(value: unknown): string {
-  return evidenceHash(`${JSON.stringify(value, undefined, 2)}\n`);
+  return evidenceHash(formatJson(value));
 }

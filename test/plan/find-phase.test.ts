@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { findPhase, listPhases, phaseNameOf } from '../../src/plan/find-phase.ts';
+import { findPhase, listPhases } from '../../src/plan/find-phase.ts';
+import { phaseNameOf } from '../../src/plan/phase-name.ts';
 import { folderWith } from '../support/plans.ts';
 
 it.each([

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { validatePhase, validatePlans } from '../../src/plan/validate.ts';
+import { validatePlans } from '../../src/plan/validate.ts';
 import { CONFIG, CP949, folderWith, planFiles, STEP_TEXT } from '../support/plans.ts';
+
+const validatePhase = async (root: string, phase: string) => (await validatePlans(root, phase)).diagnostics;
 
 const INDEX = 'phases/parser/index.json';
 const validate = (step: object, files = {}) =>

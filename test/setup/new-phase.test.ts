@@ -2,10 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { readStepFile } from '../../src/plan/step-file.ts';
-import { validatePhase } from '../../src/plan/validate.ts';
+import { validatePlans } from '../../src/plan/validate.ts';
 import { addSteps } from '../../src/setup/new-phase.ts';
 import { CONFIG, folderWith, planFiles } from '../support/plans.ts';
 import { writeFiles } from '../support/repository.ts';
+
+const validatePhase = async (root: string, phase: string) => (await validatePlans(root, phase)).diagnostics;
 
 const read = (root: string, file: string) => readFileSync(join(root, file), 'utf8');
 

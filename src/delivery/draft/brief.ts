@@ -1,8 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
 import { inspectBytes, inspectText } from '../../config/written-text.ts';
-import { findPhase, listPhases, phaseNameOf } from '../../plan/find-phase.ts';
+import { findPhase, listPhases } from '../../plan/find-phase.ts';
 import { phaseIndexPath, stepFilePath } from '../../plan/layout.ts';
 import { readPhaseIndex } from '../../plan/phase-index.ts';
+import { phaseNameOf } from '../../plan/phase-name.ts';
 import { specPath } from '../../plan/plan-files.ts';
 import { fenced, prose } from '../../plan/prose.ts';
 import { isSecretPath } from '../../plan/secret-paths.ts';

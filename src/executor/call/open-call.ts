@@ -2,15 +2,14 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Claim } from '../../journal/call.ts';
 import { AGENTS_FILE } from '../../plan/layout.ts';
-import { type Snapshot, snapshotWork } from '../../plan/work-tree.ts';
+import { changedPaths, type Snapshot, snapshotWork } from '../../plan/work-tree.ts';
 import { workTreeId } from '../../state/work-tree-lock.ts';
 import type { Git } from '../../system/git/git.ts';
-import { readHeadMoves } from '../../system/git/refs.ts';
-import { diffTrees } from '../../system/git/trees.ts';
+import { readHeadMoves, refOf, restoreHead } from '../../system/git/refs.ts';
+import { revertFiles } from '../../system/git/revert.ts';
 import { deleteRefs, listRefs, saveCheckpoint } from '../git/checkpoints.ts';
 import { blockOnHiddenEdits, readHiddenFiles } from './hidden-files.ts';
 import { copyPlan, isProtected } from './plan-copy.ts';
-import { undoHeadMoves } from './restore-head.ts';
 import { restorePlan } from './restore-plan.ts';
 
 const openCallSchema = z.object({
@@ -77,16 +76,15 @@ export async function checkCallEdits(
     afterCrash: seen === 'after-crash',
   });
   if (moved && !byPerson) {
-    const { warning, voided } = await undoHeadMoves(git, call, await snapshotWork(git));
+    const { warning, voided } = await undoHeadMoves(git, call);
     warnings.push(warning);
     if (voided) claim = { status: 'void', text: `${warning}. Do not commit, reset or switch branch.` };
   }
   const [snapshot, stashed] = await Promise.all([snapshotWork(git), keepStash(git, call)]);
   const after = await saveCheckpoint(git, `${call.refs}/after`, snapshot);
-  const changes = await diffTrees(git, `${markerRef(git, call.phase)}^`, after);
+  const changed = await changedPaths(git, `${markerRef(git, call.phase)}^`, after);
   if (stashed) warnings.push(stashed);
-  if (changes.some(({ path }) => path === AGENTS_FILE))
-    warnings.push(`${AGENTS_FILE} was edited during the call.`);
+  if (changed.includes(AGENTS_FILE)) warnings.push(`${AGENTS_FILE} was edited during the call.`);
   return { claim: blockOnHiddenEdits(call.hidden, hidden) ?? claim, warnings, tree: snapshot.tree };
 }
 
@@ -100,10 +98,39 @@ async function changedByPerson(
   const all = await readHeadMoves(git);
   const moves = all.slice(0, Math.max(1, all.length - (call.headMoves ?? all.length)));
   if (branch !== call.branch) return moves.find(({ isSwitch }) => isSwitch)?.byAgent ? undefined : [];
-  const paths = (await diffTrees(git, call.head, 'HEAD')).map(({ path }) => path);
+  const paths = await changedPaths(git, call.head, 'HEAD');
   if (seen !== 'unconfined') return moves[0]?.byAgent ? undefined : paths;
   // Such an agent can commit under any name, so a commit that changes the plan is never taken as a person's.
   return moves.some(({ byAgent }) => byAgent) || paths.some(isProtected) ? undefined : paths;
+}
+
+/**
+ * Undoes the commits and branch switches of a call, so that only verified work lands on the branch.
+ * `voided` is set when the tree no longer builds on the step's own, and was put back too.
+ */
+async function undoHeadMoves(
+  git: Git,
+  { branch, head, refs }: OpenCall,
+): Promise<{ warning: string; voided: boolean }> {
+  const now = await snapshotWork(git);
+  const saved = `${refs}/as-left`;
+  await saveCheckpoint(git, saved, now);
+  const tip = await git.resolve(refOf(branch));
+  if (tip && tip !== head && tip !== now.head) await git.run(['update-ref', `${refs}/branch-as-left`, tip]);
+
+  const buildsOnStep = now.head !== undefined && (await git.isAncestor(head, now.head));
+  if (!buildsOnStep)
+    await revertFiles(git, `${refs}/before`, await changedPaths(git, `${refs}/before`, now.tree));
+  await restoreHead(git, { branch, head });
+
+  const move = now.branch === branch ? `The branch ${branch} was moved` : `HEAD left the branch ${branch}`;
+  const work = buildsOnStep
+    ? 'the work stays in the tree'
+    : 'so is the tree, since HEAD had left the history of the step';
+  return {
+    warning: `${move} during the call. It is put back, and ${work}. What the call left is saved as ${saved}`,
+    voided: !buildsOnStep,
+  };
 }
 
 /** Returns the warning, if the call made a stash. */

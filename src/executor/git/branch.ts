@@ -1,16 +1,15 @@
-import { inspectJson } from '../../config/json-document.ts';
 import { PhaseHistory } from '../../journal/history.ts';
 import { asArgument } from '../../plan/command-line.ts';
-import { phaseFolder, phaseIndexPath } from '../../plan/layout.ts';
+import { phaseFolder } from '../../plan/layout.ts';
 import { recordBranch } from '../../plan/names.ts';
-import { inspectPhaseFile, inspectPhaseIndex, type Step } from '../../plan/phase-index.ts';
-import { uncommittedWork } from '../../plan/work-tree.ts';
+import { isCompleted, readableIndex, stepsAt } from '../../plan/phase-index.ts';
+import { changedPaths, uncommittedWork } from '../../plan/work-tree.ts';
 import { branchExists } from '../../state/locate-phase.ts';
 import { otherCheckoutOf } from '../../state/worktrees.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Git } from '../../system/git/git.ts';
 import { moveBranch, refOf } from '../../system/git/refs.ts';
-import { diffTrees, readStatus } from '../../system/git/trees.ts';
+import { readStatus } from '../../system/git/trees.ts';
 import { listSome } from '../../system/text.ts';
 import { stepsLeft } from '../next-step.ts';
 import type { PhaseContext, RunContext } from '../run.ts';
@@ -29,10 +28,10 @@ export async function switchToPhaseBranch(context: PhaseContext): Promise<() => 
       `Commit or stash them, or run \`git switch ${asArgument(branch)}\` yourself.`,
     );
   }
-  const changes = await diffTrees(git, status.head, `refs/heads/${branch}`);
+  const changed = await changedPaths(git, status.head, refOf(branch));
   await git.run(['switch', '--quiet', branch]);
   journal.record({ type: 'note', message: `Switched to the existing branch ${branch}.` });
-  if (changes.some(({ path }) => path.startsWith(`${phaseFolder(phase)}/`))) {
+  if (changed.some((path) => path.startsWith(`${phaseFolder(phase)}/`))) {
     const message = `The plan on ${branch} differs from the one on ${status.branch ?? 'the commit you were on'}. The one on ${branch} is used.`;
     journal.record({ type: 'warning', message });
   }
@@ -55,9 +54,8 @@ export async function hasBegun({ git, phase, branch }: PhaseBranch): Promise<boo
 
 /** True if the phase was finished on `ref` and merged here, also by a squash, and has got more steps since. */
 export async function isOutdated(git: Git, phase: string, ref: string): Promise<boolean> {
-  const bytes = await git.readFile(ref, phaseIndexPath(phase));
-  const there = (bytes && inspectPhaseIndex(inspectJson(bytes, phaseIndexPath(phase))).value?.steps) ?? [];
-  const here = inspectPhaseIndex(inspectPhaseFile(git.root, phase)).value?.steps ?? [];
+  const there = await stepsAt(git, ref, phase);
+  const here = readableIndex(git.root, phase)?.steps ?? [];
   if (there.length === 0 || !there.every(isCompleted) || here.every(isCompleted)) return false;
   const commits = new Set(here.map(({ commit }) => commit));
   return there.every(({ commit }) => commit && commits.has(commit)) || git.isAncestor(ref, 'HEAD');
@@ -99,5 +97,3 @@ async function refuseOtherCheckout({ git, branch }: PhaseBranch): Promise<void> 
   const remedy = 'Run the command there, or add --worktree if Harness made that worktree.';
   throw new HarnessError('usage', `The branch ${branch} is checked out in ${elsewhere}.`, remedy);
 }
-
-const isCompleted = ({ status }: Step): boolean => status === 'completed';

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { Config } from '../../config/schema.ts';
 import { asArgument } from '../../plan/command-line.ts';
+import { changedPaths } from '../../plan/work-tree.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { withScratchFolder } from '../../system/files.ts';
 import { gitFailure, knownGitFault } from '../../system/git/failures.ts';
 import type { Git } from '../../system/git/git.ts';
 import { moveBranch, refOf } from '../../system/git/refs.ts';
-import { diffTrees, resetIndex, stage, stageOnly, type WorkTreeStatus } from '../../system/git/trees.ts';
+import { resetIndex, stage, stageOnly, type WorkTreeStatus } from '../../system/git/trees.ts';
 import { succeeded } from '../../system/process/run.ts';
 import { hookError, type HookRefusal, runWithHooks } from './hooks.ts';
 
@@ -86,7 +87,7 @@ async function withoutStrayFiles(
   commit: string,
 ): Promise<string> {
   const { head, branch } = status;
-  const stray = (await diffTrees(git, head, commit)).filter(({ path }) => !belongs(path));
+  const stray = (await changedPaths(git, head, commit)).filter((path) => !belongs(path));
   if (stray.length === 0) return commit;
   // Not by --amend, which would rewrite whatever HEAD has become.
   const tree = await withScratchFolder(async (folder) => {
@@ -94,10 +95,7 @@ async function withoutStrayFiles(
     const source = head ?? (await git.run(['mktree'], { input: '' })).trim();
     await git.run(['read-tree', commit], { env });
     const reset = ['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul', source];
-    await git.run(['--literal-pathspecs', ...reset], {
-      env,
-      input: stray.map(({ path }) => `${path}\0`).join(''),
-    });
+    await git.run(['--literal-pathspecs', ...reset], { env, input: `${stray.join('\0')}\0` });
     return (await git.run(['write-tree'], { env })).trim();
   });
   const signs = (await git.attempt(['config', '--type=bool', 'commit.gpgSign'])).stdout.trim() === 'true';

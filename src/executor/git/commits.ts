@@ -12,12 +12,18 @@ import {
 } from '../../plan/commit-message.ts';
 import { isHandoffOrRecord, isStepWork, phaseIndexPath, PLAN_FOLDERS, TOP_INDEX } from '../../plan/layout.ts';
 import type { Step } from '../../plan/phase-index.ts';
-import { changesBetween, type Snapshot, snapshotWork, uncommittedWork } from '../../plan/work-tree.ts';
+import {
+  changedPaths,
+  changesBetween,
+  type Snapshot,
+  snapshotWork,
+  uncommittedWork,
+} from '../../plan/work-tree.ts';
 import { jsonHash } from '../../state/trailers.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { listIfExists } from '../../system/files.ts';
 import type { Git } from '../../system/git/git.ts';
-import { moveBranch, refOf } from '../../system/git/refs.ts';
+import { moveBranch } from '../../system/git/refs.ts';
 import { readStatus, readStatusWithin, type WorkTreeStatus } from '../../system/git/trees.ts';
 import { commitPaths, leftBranchError } from './commit-paths.ts';
 import { hookError } from './hooks.ts';
@@ -108,13 +114,13 @@ async function tryWorkCommit(
   if ('refusal' in made) return { kind: 'refused', output: made.refusal.output };
 
   // Only a hook, or the time that it takes, can leave more behind, and a scan of a large work tree is slow.
-  const [left, changes] = await Promise.all([
+  const [left, changed] = await Promise.all([
     made.ranHook ? readStatus(git) : undefined,
-    changesBetween(git, tree, made.commit),
+    changedPaths(git, tree, made.commit),
   ]);
   if (left) requireOnBranch(left, branch);
   const uncommitted = left ? uncommittedWork(git.root, left) : [];
-  const paths = [...new Set([...changes.map(({ path }) => path), ...uncommitted])].filter(isStepWork);
+  const paths = [...new Set([...changed, ...uncommitted])].filter(isStepWork);
   if (paths.length === 0) return { kind: 'committed' };
   await moveBranch(git, branch, { from: made.commit, to: parent });
   return { kind: 'changed', paths };
@@ -125,11 +131,9 @@ export async function workCommitAtHead(
   git: Git,
   phase: string,
   step: Step,
-  ref = 'HEAD',
 ): Promise<{ commit: string; parent: string; base: string; summary: string } | undefined> {
-  const [commit = '', parent = '', message = ''] = (
-    await git.read(['log', '-1', '--format=%H%x00%P%x00%B', ref, '--'])
-  ).split('\0');
+  const log = await git.read(['log', '-1', '--ignore-missing', '--format=%H%x00%P%x00%B', 'HEAD', '--']);
+  const [commit = '', parent = '', message = ''] = log.split('\0');
   const { subject, body, trailers } = readCommitMessage(message);
   const base = trailers.get(TRAILERS.base);
   const mark = trailers.get(TRAILERS.step);
@@ -142,10 +146,11 @@ export async function workCommitAtHead(
 
 /** Takes the step's work commit off the branch, if it is the last one there. The work stays in the tree. */
 export async function undoWorkCommit({ git, phase, branch }: PhaseBranch, step: Step): Promise<boolean> {
+  const made = await workCommitAtHead(git, phase, step);
   // With another branch checked out, the commit is the only copy of the work.
-  const made = (await git.branch()) === branch && (await workCommitAtHead(git, phase, step, refOf(branch)));
-  if (made) await moveBranch(git, branch, { from: made.commit, to: made.parent });
-  return Boolean(made);
+  if (!made || (await git.branch()) !== branch) return false;
+  await moveBranch(git, branch, { from: made.commit, to: made.parent });
+  return true;
 }
 
 export async function closingCommitAtHead(git: Git, phase: string): Promise<boolean> {

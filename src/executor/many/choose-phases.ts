@@ -1,12 +1,13 @@
 import { CONFIG_FILE } from '../../config/schema.ts';
-import { inDependencyOrder, readDependencies } from '../../plan/dependencies.ts';
+import { dependencyReader, inDependencyOrder } from '../../plan/dependencies.ts';
 import { findPhase } from '../../plan/find-phase.ts';
 import { AGENTS_FILE, isRawOutput, phaseFolder, phaseIndexPath } from '../../plan/layout.ts';
 import { branchOf, readBranchNames } from '../../plan/names.ts';
-import { parsePhaseIndex } from '../../plan/phase-index.ts';
+import { isCompleted, parsePhaseIndex } from '../../plan/phase-index.ts';
 import { readPlanStatus } from '../../plan/status.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Git } from '../../system/git/git.ts';
+import { refOf } from '../../system/git/refs.ts';
 import { readStatus } from '../../system/git/trees.ts';
 import { listSome } from '../../system/text.ts';
 import { hasBegun } from '../git/branch.ts';
@@ -27,9 +28,10 @@ export async function choosePhases(
   const named = typed && (await Promise.all(typed.map((name) => findPhase(git.root, name))));
   const phases = named ? [...new Set(named)] : await unfinishedPhases(git, inWorktrees);
   const dependencies = new Map<string, string[]>();
-  for (const [phase, names] of readDependencies(git.root, phases)) {
+  const dependenciesOf = dependencyReader(git.root);
+  for (const phase of phases) {
     const needed: string[] = [];
-    for (const name of names) {
+    for (const name of dependenciesOf(phase)) {
       const dependency = await findDependency(git, phase, name);
       if (await isCompletedAt(git, 'HEAD', dependency)) continue;
       const isReady = inWorktrees && (await isCompletedOnBranch(git, dependency));
@@ -71,14 +73,12 @@ async function findDependency(git: Git, phase: string, name: string): Promise<st
 
 async function isCompletedOnBranch(git: Git, phase: string): Promise<boolean> {
   const branch = await branchOf(git, phase);
-  return (await hasBegun({ git, phase, branch })) && isCompletedAt(git, `refs/heads/${branch}`, phase);
+  return (await hasBegun({ git, phase, branch })) && isCompletedAt(git, refOf(branch), phase);
 }
 
 async function isCompletedAt(git: Git, revision: string, phase: string): Promise<boolean> {
   const index = await git.readFile(revision, phaseIndexPath(phase));
-  return (
-    index !== undefined && parsePhaseIndex(index, phase).steps.every(({ status }) => status === 'completed')
-  );
+  return index !== undefined && parsePhaseIndex(index, phase).steps.every(isCompleted);
 }
 
 /** A worktree gets only what is committed, so anything else would silently not count. */

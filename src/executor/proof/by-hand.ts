@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { handoffPath, isStepWork, stepRecordPath } from '../../plan/layout.ts';
 import { readTextFile } from '../../plan/text-file.ts';
-import { changesBetween, snapshotWork } from '../../plan/work-tree.ts';
+import { changedPaths, snapshotWork } from '../../plan/work-tree.ts';
 import { revertFiles } from '../../system/git/revert.ts';
-import { diffTrees } from '../../system/git/trees.ts';
 import { listSome } from '../../system/text.ts';
 import type { ActiveStep } from '../step/active-step.ts';
 import { editText, withBlock } from './records.ts';
@@ -12,8 +11,8 @@ import { editText, withBlock } from './records.ts';
 export async function summarizeByHand({ git, base }: ActiveStep): Promise<string> {
   const subjects = await git.run(['log', '--reverse', '--no-merges', '--format=%s', `${base}..HEAD`, '--']);
   if (subjects.trim()) return `Done by hand: ${listSome(subjects.trim().split('\n'))}`;
-  const changes = await changesBetween(git, base, (await snapshotWork(git)).tree);
-  return `Done by hand, in ${listSome(changes.map(({ path }) => path).filter(isStepWork)) || 'no file'}`;
+  const changed = await changedPaths(git, base, (await snapshotWork(git)).tree);
+  return `Done by hand, in ${listSome(changed.filter(isStepWork)) || 'no file'}`;
 }
 
 /**
@@ -25,7 +24,7 @@ export async function retireStaleHandoff({ git, phase, step, base, log }: Active
   const handoff = handoffPath(phase);
   if (!keptTree || attempts.at(-1)?.outcome === 'unfinished') return;
   const differs = async (from: string, to: string): Promise<boolean> =>
-    (await diffTrees(git, from, to)).some(({ path }) => path === handoff);
+    (await changedPaths(git, from, to)).includes(handoff);
   if (!(await differs(base, keptTree)) || (await differs(keptTree, (await snapshotWork(git)).tree))) return;
   const text = `## The agent's handoff, before a person finished the step\n\n${await readTextFile(git.root, handoff)}`;
   await editText(join(git.root, stepRecordPath(phase, step.step)), (record) =>

@@ -4,7 +4,7 @@ import type { Verification } from '../../journal/verification.ts';
 import { isStepWork } from '../../plan/layout.ts';
 import { readPhaseIndex } from '../../plan/phase-index.ts';
 import type { WaiverRequest } from '../../plan/waiver-schema.ts';
-import { changesBetween, snapshotWork } from '../../plan/work-tree.ts';
+import { changedPaths, snapshotWork } from '../../plan/work-tree.ts';
 import { describeRequests } from '../../state/waiver-requests.ts';
 import { type Change, diffTrees, dirtySubmodules } from '../../system/git/trees.ts';
 import { throwIfInterrupted } from '../../system/interruption.ts';
@@ -98,7 +98,7 @@ async function verifyAndCommit(
 
   await maskRecords(git.root, phase, step.step);
   const now = await snapshotWork(git);
-  const paths = (await changesBetween(git, tree, now.tree)).map(({ path }) => path).filter(isStepWork);
+  const paths = (await changedPaths(git, tree, now.tree)).filter(isStepWork);
   if (paths.length > 0) return { kind: 'changed', during: 'during verification', paths };
 
   const review = call?.reviewer && (await reviewWork(active, call.reviewer, { tree, verification, logDir }));

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Evidence } from '../../journal/evidence.ts';
 import { portableText } from '../../journal/portable.ts';
-import type { CheckResult, TestCounts } from '../../journal/verification.ts';
+import type { CheckResult } from '../../journal/verification.ts';
 import { handoffPath, stepRecordPath } from '../../plan/layout.ts';
+import { describeTests } from '../../plan/prose.ts';
 import { formatDuration } from '../../system/clock.ts';
 import { decodeText, encodeText } from '../../system/encoding.ts';
 import { readIfExists, writeAtomically } from '../../system/files.ts';
@@ -25,7 +26,7 @@ export async function writeRecords(root: string, evidence: Evidence, summary: st
   );
   const lastVerified = renderTemplate('records/last-verified.md', {
     ...values,
-    result: mode === 'docs-only' ? 'documents only' : testCounts(tests),
+    result: mode === 'docs-only' ? 'documents only' : describeTests(tests),
     summary: markdownText(oneLine(summary, 1000)),
   });
   await editText(join(root, handoffPath(phase)), (text) =>
@@ -48,12 +49,8 @@ export function withBlock(text: string, name: string, content: string): string {
 }
 
 function checkRow({ id, ok, command, tests, durationMs }: CheckResult): string {
-  const result = tests ? testCounts(tests) : ok ? 'passed' : 'failed';
+  const result = tests ? describeTests(tests) : ok ? 'passed' : 'failed';
   return `| ${markdownText(id)} | ${command ? markdownCode(command) : ''} | ${result} | ${formatDuration(durationMs)} |`;
-}
-
-function testCounts({ passed, failed, skipped }: TestCounts): string {
-  return `${passed} passed, ${failed} failed, ${skipped} skipped`;
 }
 
 /** Keeps the file's encoding and line ends. */

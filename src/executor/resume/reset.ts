@@ -2,13 +2,13 @@ import type { Listener } from '../../journal/events.ts';
 import { asArgument } from '../../plan/command-line.ts';
 import { readPhaseIndex, type Step } from '../../plan/phase-index.ts';
 import { type Fields, updatePhase, updateStep } from '../../plan/state.ts';
-import { snapshotWork } from '../../plan/work-tree.ts';
+import { changedPaths, snapshotWork } from '../../plan/work-tree.ts';
 import { readPhaseState } from '../../state/phase-state.ts';
 import { timestamp } from '../../system/clock.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Git } from '../../system/git/git.ts';
 import { revertFiles } from '../../system/git/revert.ts';
-import { diffTrees, resetIndex } from '../../system/git/trees.ts';
+import { resetIndex } from '../../system/git/trees.ts';
 import { deleteRefs, saveCheckpoint } from '../git/checkpoints.ts';
 import { undoWorkCommit, workCommitAtHead } from '../git/commits.ts';
 import { keptWorkRef, restoreKeptWork } from '../kept-work.ts';
@@ -113,22 +113,16 @@ async function discardWork(
   if (kept) {
     await git.run(['update-ref', savedAs, kept]);
     await deleteRefs(git, [keptWorkRef(phase, step.step)]);
-    return { files: (await diffTrees(git, `${kept}^`, kept)).map(({ path }) => path), savedAs };
+    return { files: await changedPaths(git, `${kept}^`, kept), savedAs };
   }
   if (journal.history.unfinished.get(step.step)?.elsewhere) return undefined;
   const snapshot = await snapshotWork(git);
   const base = (await workCommitAtHead(git, phase, step)) ? `${snapshot.head}^` : snapshot.head;
-  const changes = (await diffTrees(git, base, snapshot.tree)).filter(
-    ({ path }) => !path.startsWith('phases/'),
-  );
-  if (!base || changes.length === 0) return undefined;
+  const files = (await changedPaths(git, base, snapshot.tree)).filter((path) => !path.startsWith('phases/'));
+  if (!base || files.length === 0) return undefined;
   await saveCheckpoint(git, savedAs, snapshot);
   await undoWorkCommit({ git, phase, branch }, step);
   await resetIndex(git, 'HEAD');
-  await revertFiles(
-    git,
-    'HEAD',
-    changes.map(({ path }) => path),
-  );
-  return { files: changes.map(({ path }) => path), savedAs };
+  await revertFiles(git, 'HEAD', files);
+  return { files, savedAs };
 }

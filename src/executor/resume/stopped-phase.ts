@@ -1,11 +1,9 @@
-import { inspectJson } from '../../config/json-document.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Listener } from '../../journal/events.ts';
 import { Journal } from '../../journal/journal.ts';
 import { findPhase } from '../../plan/find-phase.ts';
-import { phaseIndexPath } from '../../plan/layout.ts';
 import { branchOf } from '../../plan/names.ts';
-import { inspectPhaseIndex, readPhaseIndex, type Step } from '../../plan/phase-index.ts';
+import { readPhaseIndex, type Step, stepsAt } from '../../plan/phase-index.ts';
 import { withWorkTreeLock } from '../../state/work-tree-lock.ts';
 import { checkoutOf } from '../../state/worktrees.ts';
 import type { Git } from '../../system/git/git.ts';
@@ -66,9 +64,7 @@ export async function locateSteps(
   phase: string,
 ): Promise<{ checkout: Git; branch: string; isOnBranchOnly: boolean; steps: Step[] }> {
   const [checkout, branch] = await Promise.all([checkoutOf(here, phase), branchOf(here, phase)]);
-  const index = phaseIndexPath(phase);
-  const bytes = (await checkout.branch()) === branch ? undefined : await here.readFile(refOf(branch), index);
-  const committed = (bytes && inspectPhaseIndex(inspectJson(bytes, index)).value?.steps) ?? [];
+  const committed = (await checkout.branch()) === branch ? [] : await stepsAt(here, refOf(branch), phase);
   const isOnBranchOnly = committed.some((step) => isStopped(step) || step.requests?.length);
   const steps = isOnBranchOnly ? committed : (await readPhaseIndex(checkout.root, phase)).steps;
   return { checkout, branch, isOnBranchOnly, steps };

@@ -1,4 +1,4 @@
-import { readDependencies } from '../../plan/dependencies.ts';
+import { dependencyReader } from '../../plan/dependencies.ts';
 import { matchFolder, phaseFolders } from '../../plan/find-phase.ts';
 import { readPlanStatus } from '../../plan/status.ts';
 import { branchExists } from '../../state/locate-phase.ts';
@@ -7,7 +7,7 @@ import type { PhaseContext } from '../run.ts';
 
 /** A phase that has begun carries on, whatever has become of its dependencies. */
 export async function requireDependencies({ git, phase, branch }: PhaseContext): Promise<void> {
-  for (const name of readDependencies(git.root, [phase]).get(phase) ?? []) {
+  for (const name of dependencyReader(git.root)(phase)) {
     const dependency = matchFolder(name, await phaseFolders(git.root));
     if (dependency === undefined) continue;
     if ((await readPlanStatus(git.root, dependency)).phases[0]?.status === 'completed') continue;

@@ -10,10 +10,10 @@ import {
 } from '../../plan/layout.ts';
 import { readPhaseIndex, type Step } from '../../plan/phase-index.ts';
 import { ownsFile } from '../../plan/step-graph.ts';
-import { uncommittedWork } from '../../plan/work-tree.ts';
+import { changedPaths, uncommittedWork } from '../../plan/work-tree.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Git } from '../../system/git/git.ts';
-import { diffTrees, readStatus, type WorkTreeStatus } from '../../system/git/trees.ts';
+import { readStatus, type WorkTreeStatus } from '../../system/git/trees.ts';
 import { listSome } from '../../system/text.ts';
 import type { NextStep } from '../next-step.ts';
 import type { ExecuteOptions, PhaseContext } from '../run.ts';
@@ -49,7 +49,7 @@ export async function sortUncommitted(
   // A worker's step, the next one or a later one, leaves only its start time here, which is no new plan.
   const anyHasBegun = [next.step, ...steps.filter(({ status }) => status === 'pending')].some(hasBegun);
   const isStartTime = (path: string): boolean => anyHasBegun && isIndex(path) && !neverRan(status, phase);
-  const isKept = resumed ? await keptWork(place, status, next.step) : isStartTime;
+  const isKept = resumed ? await keptWorkFilter(place, status, next.step) : isStartTime;
   const plan = uncommitted.filter((path) => isForPlanCommit(path, steps) && !isKept(path));
   const claimed = await Promise.all(plan.map((path) => holdsClaim(git, path)));
   return plan.filter((_, index) => !claimed[index]);
@@ -64,7 +64,7 @@ async function refuseUnowned(
   const { base, keptTree, live } = journal.history.unfinished.get(step) ?? {};
   if (!owns || !keptTree || live) return;
   const isOwned = ownsFile(owns);
-  const byAgent = (await diffTrees(git, base, keptTree)).map(({ path }) => path);
+  const byAgent = await changedPaths(git, base, keptTree);
   const outside = paths.filter((path) => !isOwned(path) && !byAgent.includes(path));
   if (outside.length === 0) return;
   const cause = `Step ${step} does not own these uncommitted changes: ${listSome(outside, 20)}`;
@@ -84,20 +84,19 @@ function isForPlanCommit(path: string, steps: readonly Step[]): boolean {
 }
 
 /** Tells the work of a step that is being resumed from a person's later edits of the plan. */
-async function keptWork(
+async function keptWorkFilter(
   { git, phase, journal }: PhaseContext,
   status: WorkTreeStatus,
   step: Step,
 ): Promise<(path: string) => boolean> {
   const { base, keptTree } = journal.history.unfinished.get(step.step) ?? {};
-  const changes = keptTree ? await diffTrees(git, base, keptTree).catch(() => undefined) : undefined;
-  const changed = changes && new Set(changes.map(({ path }) => path));
+  const changed = keptTree ? await changedPaths(git, base, keptTree).catch(() => undefined) : undefined;
   const isNewPlan = neverRan(status, phase);
   return (path) => {
     if (isNewPlan) return false;
     if (isBookkeeping(path)) return true;
     // No edit of an agent's survives under phases/. Elsewhere, only the journal can tell whose an edit is.
-    return !path.startsWith('phases/') && (changed?.has(path) ?? true);
+    return !path.startsWith('phases/') && (changed?.includes(path) ?? true);
   };
 }
 

@@ -2,7 +2,7 @@ import type { StepStart } from '../../journal/events.ts';
 import type { StepProgress } from '../../journal/history.ts';
 import { isStepWork, phaseIndexPath, stepFilePath } from '../../plan/layout.ts';
 import type { Step } from '../../plan/phase-index.ts';
-import { changesBetween, snapshotWork, uncommittedWork } from '../../plan/work-tree.ts';
+import { changedPaths, changesBetween, snapshotWork, uncommittedWork } from '../../plan/work-tree.ts';
 import { readStatus } from '../../system/git/trees.ts';
 import { requireHead, workCommitAtHead } from '../git/commits.ts';
 import type { PhaseContext } from '../run.ts';
@@ -76,20 +76,18 @@ export async function readStartFacts(
   const facts = { step, head, progress, isOnBranch, workCommit, baseByHand };
   if (!isOnBranch || !(progress?.unjudged ?? progress?.awaitsCommit)) return facts;
   const { tree, paths } = await snapshotWork(git);
-  const changes = await changesBetween(git, progress.keptTree, tree);
+  const changed = await changedPaths(git, progress.keptTree, tree);
   // Work that was done for another goal needs a new call.
-  const sinceCall = await changesBetween(git, progress.treeOfCall, tree);
-  if (sinceCall.some(({ path }) => path === stepFilePath(phase, step.step)))
+  if ((await changedPaths(git, progress.treeOfCall, tree)).includes(stepFilePath(phase, step.step)))
     return { ...facts, changedTree: tree };
   if (progress.awaitsCommit) {
     // Fixing a hook may take edits and commits of other files, and the base moves past such commits.
-    const own = new Set(
-      (await changesBetween(git, progress.base, progress.awaitsCommit.tree)).map(({ path }) => path),
-    );
+    const work = await changesBetween(git, progress.base, progress.awaitsCommit.tree);
+    const own = new Set(work.map(({ path }) => path));
     const base = paths.some((path) => own.has(path)) && !workCommit ? head : progress.base;
-    if (!changes.some(({ path }) => own.has(path))) return { ...facts, pendingCommit: { tree, base } };
+    if (!changed.some((path) => own.has(path))) return { ...facts, pendingCommit: { tree, base } };
   }
-  return changes.some(({ path }) => isStepWork(path)) ? { ...facts, changedTree: tree } : facts;
+  return changed.some(isStepWork) ? { ...facts, changedTree: tree } : facts;
 }
 
 /** With nothing uncommitted, the person committed the work: it began where the index last changed. */

@@ -20,7 +20,7 @@ export class Bounds {
   constructor(private readonly limits: Limits = {}) {}
 
   count(entry: Entry): void {
-    this.tokens = addTokens(this.tokens, tokensOf(entry) ?? NO_TOKENS);
+    this.tokens = addTokens(this.tokens, tokensOf(entry));
   }
 
   /** `harness stop` was given for every phase, so none that is still waiting may start. */

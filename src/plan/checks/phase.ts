@@ -4,7 +4,7 @@ import type { Diagnostic } from '../../system/errors.ts';
 import { findAcceptance } from '../acceptance.ts';
 import { asArgument } from '../command-line.ts';
 import { phaseIndexPath, stepFilePath } from '../layout.ts';
-import { inspectPhaseFile, inspectPhaseIndex } from '../phase-index.ts';
+import { inspectPhaseFile, inspectPhaseIndex, isCompleted } from '../phase-index.ts';
 import { phaseNameProblem } from '../phase-name.ts';
 import type { RepositoryFiles } from '../repository-files.ts';
 import { inspectTextFile } from '../text-file.ts';
@@ -25,7 +25,7 @@ export function checkPhase(files: RepositoryFiles, context: ContextFiles, phase:
     const fix = `Add one with \`harness new ${asArgument(phase)} <step-name>\`.`;
     return [...diagnostics, warningAt(document.place(['steps']), `The phase ${phase} has no steps.`, fix)];
   }
-  if (index.steps.every(({ status }) => status === 'completed')) return diagnostics;
+  if (index.steps.every(isCompleted)) return diagnostics;
 
   const earlierTexts: string[] = [];
   const ofSteps = index.steps.flatMap(({ step, status }, position) => {

@@ -6,7 +6,7 @@ import { type Git, splitNul } from '../../system/git/git.ts';
 import { trailerHashes } from '../trailers.ts';
 
 /** What git knows about a set of evidence files. */
-export interface History {
+export interface EvidenceHistory {
   /** The hashes that commits name in their trailers. */
   named: Set<string>;
   /** The tree of each named commit that is an ancestor of HEAD. */
@@ -21,14 +21,20 @@ export interface History {
 const EVIDENCE_FILES = ':(glob)docs/phase/*/step*.evidence.json';
 
 /** A few git processes, for any number of files. */
-export async function readHistory(git: Git, files: { hash: string; commit: string }[]): Promise<History> {
+export async function readEvidenceHistory(
+  git: Git,
+  files: { hash: string; commit: string }[],
+): Promise<EvidenceHistory> {
+  const isShallow = existsSync(join(git.commonDir, 'shallow'));
+  if (files.length === 0)
+    return { named: new Set(), trees: new Map(), untouched: new Set(), committed: new Set(), isShallow };
   const [named, trees, listed] = await Promise.all([
     trailerHashes(git, EVIDENCE_TRAILER),
     treesOfAncestors(git, [...new Set(files.map(({ commit }) => commit))]),
     git.attempt(['ls-tree', '-r', '-z', '--name-only', 'HEAD', '--', 'docs/phase']),
   ]);
   const committed = new Set(splitNul(listed.stdout).map(foldName));
-  const known = { trees, committed, isShallow: existsSync(join(git.commonDir, 'shallow')) };
+  const known = { trees, committed, isShallow };
   if (files.every(({ hash }) => named.has(hash))) return { ...known, named, untouched: new Set() };
   // A squash can drop the trailers, which the branch that was squashed still has.
   const [anywhere, untouched] = await Promise.all([

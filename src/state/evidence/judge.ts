@@ -1,11 +1,11 @@
 import type { Evidence } from '../../journal/evidence.ts';
 import { evidencePath } from '../../plan/layout.ts';
-import type { Step } from '../../plan/phase-index.ts';
+import { isCompleted, type Step } from '../../plan/phase-index.ts';
 import { foldName } from '../../plan/phase-name.ts';
 import { listIfExists } from '../../system/files.ts';
 import type { Git } from '../../system/git/git.ts';
 import { waiverName } from '../../verify/waivers.ts';
-import { type History, readHistory } from './history.ts';
+import { type EvidenceHistory, readEvidenceHistory } from './history.ts';
 import { type EvidenceFile, readEvidenceFile } from './read.ts';
 import { findSquashes, holdsVerifiedCode } from './squash.ts';
 
@@ -21,14 +21,6 @@ export interface EvidenceStatus {
 
 type Mark = Pick<Step, 'step' | 'status' | 'commit' | 'granted'>;
 
-const NO_HISTORY: History = {
-  named: new Set(),
-  trees: new Map(),
-  untouched: new Set(),
-  committed: new Set(),
-  isShallow: false,
-};
-
 /** The status of every completed step, by phase and step number. With no evidence, git is not asked. */
 export async function judgeEvidence(
   git: Git,
@@ -40,13 +32,13 @@ export async function judgeEvidence(
       recorded.has(foldName(phase))
         ? readEvidenceFile(git.root, evidencePath(phase, step))
         : { kind: 'missing', path: evidencePath(phase, step) };
-    const completed = steps.filter(({ status }) => status === 'completed');
+    const completed = steps.filter(isCompleted);
     return { phase, marks: completed.map((mark) => ({ mark, file: fileOf(mark) })) };
   });
   const files = marked
     .flatMap(({ marks }) => marks)
     .flatMap(({ file }) => (file.kind === 'read' ? { hash: file.hash, commit: file.evidence.commit } : []));
-  const history = files.length > 0 ? await readHistory(git, files) : NO_HISTORY;
+  const history = await readEvidenceHistory(git, files);
   return new Map(
     marked.map(({ phase, marks }) => [
       phase,
@@ -75,7 +67,7 @@ export async function judgePhase(
   return statuses;
 }
 
-function statusOf(phase: string, mark: Mark, file: EvidenceFile, history: History): EvidenceStatus {
+function statusOf(phase: string, mark: Mark, file: EvidenceFile, history: EvidenceHistory): EvidenceStatus {
   const contradicted = (reason: string): EvidenceStatus => ({ state: 'contradicted', reason });
   if (file.kind !== 'read') {
     if (file.kind === 'unreadable') return contradicted(`${file.path} cannot be read as evidence.`);

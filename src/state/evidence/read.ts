@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { tokensSchema } from '../../journal/call.ts';
 import { type Evidence, EVIDENCE_VERSION } from '../../journal/evidence.ts';
 import { decodeLeniently } from '../../system/encoding.ts';
 import { errorCode } from '../../system/errors.ts';
@@ -28,12 +29,7 @@ const essentials = z.object({
   allowances: z.array(z.object({ kind: z.string(), subject: z.string(), reason: z.string() })),
   warnings: z.array(z.string()),
   attempts: z.array(z.object({ outcome: z.string() })),
-  tokens: z.object({
-    input: z.number(),
-    cached: z.number(),
-    output: z.number(),
-    cost: z.number().optional(),
-  }),
+  tokens: tokensSchema,
 });
 const newer = z.object({ version: z.number().gt(EVIDENCE_VERSION) });
 
