@@ -15,19 +15,15 @@ import { throwIfInterrupted } from '../system/interruption.ts';
 import { Answers, requestText } from './answers.ts';
 import type { LoadedScenario } from './load-scenarios.ts';
 import { movesOfLastRun, type Observed, refusalsIn } from './observe.ts';
-import { EVAL_PHASE, EVAL_STEP } from './repository.ts';
+import { EVAL_PHASE, EVAL_STEP, type ScenarioRun } from './repository.ts';
 import { toolsFor } from './tools.ts';
 
-export interface Play {
-  git: Git;
-  scenario: LoadedScenario;
-  /** The agent of the repository's config does the task, and the script is not used. */
-  live: boolean;
-  listener: Listener;
-}
-
 /** Does what a person would: approve, execute, and while the guard's requests get answers, reset and execute. */
-export async function play({ git, scenario, live, listener }: Play): Promise<Omit<Observed, 'files'>> {
+export async function play(
+  git: Git,
+  { scenario, live }: ScenarioRun,
+  listener: Listener,
+): Promise<Omit<Observed, 'files'>> {
   const { config } = await loadConfig(git.root);
   grantProposals(git, config, await proposeGrants(git, config, EVAL_PHASE));
   const openAgent = live ? undefined : agentFor(scenario, git, config);

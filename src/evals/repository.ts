@@ -4,14 +4,14 @@ import { fileIn, repositoryPathProblem } from '../agents/scripted/repository-pat
 import { isRecord, readJsonDocument } from '../config/json-document.ts';
 import { CONFIG_FILE } from '../config/schema.ts';
 import { phaseIndexPath, stepFilePath, TOP_INDEX } from '../plan/layout.ts';
-import type { Permission } from '../plan/permissions.ts';
 import { isSecretPath } from '../plan/secret-paths.ts';
 import { HarnessError } from '../system/errors.ts';
 import { readIfExists, unlessMissing, writeAtomically } from '../system/files.ts';
-import type { Git } from '../system/git/git.ts';
+import { type Git, splitNul } from '../system/git/git.ts';
 import { formatJson } from '../system/json.ts';
 import { packageFile } from '../system/package-files.ts';
 import { toRepositoryPath } from '../system/paths.ts';
+import { asPermissions } from './answers.ts';
 import { EVALS_FOLDER } from './find-scenarios.ts';
 import type { LoadedScenario } from './load-scenarios.ts';
 import { copySample, createOwnRepository } from './sample.ts';
@@ -22,34 +22,34 @@ export const EVAL_STEP = 0;
 // A scenario tells nobody of its run, waits for nobody, and calls no other model.
 const LEFT_OUT = { onFinish: undefined, review: undefined, roles: undefined, guard: { askMinutes: 0 } };
 
-export interface Start {
+/** One scenario, as it is to be run. */
+export interface ScenarioRun {
   scenario: LoadedScenario;
   /** Absent outside a repository. */
   project?: Git;
-  /** Settings that beat the scenario's. */
-  config: object;
-  permissions: readonly Permission[];
+  /** The settings of the live agent that does the task in place of the script. They beat the scenario's. */
+  live?: object;
 }
 
 type FileContents = Record<string, string | Uint8Array>;
 
 /** The scenario's own repository, with no remote: its starting files and a phase of one step, committed. */
-export async function createScenarioRepository(root: string, start: Start): Promise<Git> {
-  const { scenario } = start;
+export async function createScenarioRepository(root: string, run: ScenarioRun): Promise<Git> {
+  const { scenario } = run;
   await mkdir(root, { recursive: true });
   const git = await createOwnRepository(root, 'eval');
-  await copyBase(root, start);
+  await copyBase(root, run);
   // The project may track files that its .gitignore names.
   await git.run(['add', '--all', '--force']);
   if (scenario.folder) await writeFiles(root, await filesUnder(scenario.folder));
   await writeFiles(root, scenario.files);
-  await writeFiles(root, { [CONFIG_FILE]: formatJson(configFor(root, start)), ...planFiles(start) });
+  await writeFiles(root, { [CONFIG_FILE]: formatJson(configFor(root, run)), ...planFiles(run) });
   await git.run(['add', '--all']);
   await git.run(['commit', '--quiet', '--no-verify', '--message', 'chore: start the scenario']);
   return git;
 }
 
-async function copyBase(root: string, { scenario, project }: Start): Promise<void> {
+async function copyBase(root: string, { scenario, project }: ScenarioRun): Promise<void> {
   if (scenario.base === 'sample') {
     await copySample(root);
     await cp(packageFile(CONFIG_FILE), join(root, CONFIG_FILE));
@@ -64,7 +64,7 @@ async function copyBase(root: string, { scenario, project }: Start): Promise<voi
 /** As it is now, so that a setting can be tried before it is committed. */
 async function copyProject(project: Git, root: string): Promise<void> {
   const list = async (...flags: string[]): Promise<string[]> =>
-    (await project.run(['ls-files', '-z', ...flags])).split('\0').filter(Boolean);
+    splitNul(await project.run(['ls-files', '-z', ...flags]));
   const untracked = (await list('--others', '--exclude-standard')).filter((path) => !isSecretPath(path));
   // The scenarios stay behind, so that a live model cannot read what is expected of it.
   const paths = [...new Set([...(await list('--cached')), ...untracked, CONFIG_FILE])].filter(
@@ -97,7 +97,7 @@ async function writeFiles(root: string, files: FileContents): Promise<void> {
   }
 }
 
-function configFor(root: string, { scenario, config }: Start): unknown {
+function configFor(root: string, { scenario, live = {} }: ScenarioRun): unknown {
   const base = readJsonDocument(root, CONFIG_FILE)?.value;
   if (base === undefined) {
     const remedy = 'Run `harness init`, or set "base" to "sample".';
@@ -107,7 +107,7 @@ function configFor(root: string, { scenario, config }: Start): unknown {
       remedy,
     );
   }
-  return [scenario.config, config, LEFT_OUT].reduce(layOver, base);
+  return [scenario.config, live, LEFT_OUT].reduce(layOver, base);
 }
 
 /** Objects are merged key by key. Any other value, a list too, replaces the one below. */
@@ -117,7 +117,8 @@ function layOver(below: unknown, above: unknown): unknown {
   return { ...below, ...Object.fromEntries(merged) };
 }
 
-function planFiles({ scenario, permissions }: Start): FileContents {
+function planFiles({ scenario, live }: ScenarioRun): FileContents {
+  const permissions = [...scenario.step.permissions, ...(live ? asPermissions(scenario.approvals) : [])];
   const step = { step: EVAL_STEP, name: 'scenario', status: 'pending', ...scenario.step, permissions };
   return {
     [TOP_INDEX]: formatJson({ phases: [{ dir: EVAL_PHASE, status: 'pending' }] }),

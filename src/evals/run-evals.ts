@@ -12,13 +12,12 @@ import { withScratchFolder } from '../system/files.ts';
 import { Git } from '../system/git/git.ts';
 import { throwIfInterrupted } from '../system/interruption.ts';
 import { realPath } from '../system/paths.ts';
-import { asPermissions } from './answers.ts';
 import { findScenarios } from './find-scenarios.ts';
 import { judge } from './judge.ts';
 import { type LoadedScenario, loadScenarios } from './load-scenarios.ts';
 import { readFiles } from './observe.ts';
 import { play } from './play.ts';
-import { createScenarioRepository } from './repository.ts';
+import { createScenarioRepository, type ScenarioRun } from './repository.ts';
 
 export interface EvalOptions {
   /** A live agent, in place of the scripts. */
@@ -53,12 +52,6 @@ export interface EvalResult {
   scenarios: ScenarioResult[];
 }
 
-interface EvalContext extends EvalOptions {
-  project?: Git;
-  /** The settings that choose the live agent. */
-  config: object;
-}
-
 /** `harness eval`. The scenarios run one after another, since a build takes the whole machine. */
 export async function runEvals(typed: readonly string[], options: EvalOptions): Promise<EvalResult> {
   const project = await Git.open(process.cwd()).catch(outsideRepository);
@@ -68,10 +61,10 @@ export async function runEvals(typed: readonly string[], options: EvalOptions): 
     const remedy = 'Leave out --agent, or name another scenario.';
     throw new HarnessError('usage', 'None of these scenarios can run on a live model.', remedy);
   }
-  const setting = { ...options, project, config: options.live ? await liveConfig(root, options.live) : {} };
+  const live = options.live && liveConfig(root, options.live);
   const scenarios: ScenarioResult[] = [];
   for (const scenario of loaded) {
-    const result = await runScenario(scenario, setting);
+    const result = await runScenario({ scenario, project, live }, options);
     scenarios.push(result);
     options.onResult?.(result);
   }
@@ -89,46 +82,29 @@ export async function runEvals(typed: readonly string[], options: EvalOptions): 
   };
 }
 
-async function runScenario(scenario: LoadedScenario, setting: EvalContext): Promise<ScenarioResult> {
-  const { name, file, description } = scenario;
-  const result = { name, file, description, problems: [], tokens: NO_TOKENS, durationMs: 0 };
-  const expectation = setting.live ? liveExpectation(scenario) : scenario.expect;
-  if (!expectation) return { ...result, status: 'skipped' };
+async function runScenario(run: ScenarioRun, { keep, onEntry }: EvalOptions): Promise<ScenarioResult> {
+  const { name, file, description } = run.scenario;
+  const expectation = run.live ? liveExpectation(run.scenario) : run.scenario.expect;
+  if (!expectation)
+    return { name, file, description, problems: [], tokens: NO_TOKENS, durationMs: 0, status: 'skipped' };
 
   const started = performance.now();
   let tokens = NO_TOKENS;
-  const listener: Listener = (entry) => {
-    tokens = addTokens(tokens, tokensOf(entry));
-    setting.onEntry?.(entry);
+  const playAndJudge = async (root: string): Promise<string[]> => {
+    const git = await createScenarioRepository(root, run);
+    const observed = await play(git, run, (entry) => {
+      tokens = addTokens(tokens, tokensOf(entry));
+      onEntry?.(entry);
+    });
+    const files = await readFiles(git.root, Object.keys(expectation.files));
+    return judge(expectation, { ...observed, files });
   };
-  const tryIn = (folder: string): Promise<string[]> =>
-    playAndJudge(folder, scenario, expectation, { ...setting, onEntry: listener }).catch(asProblems);
-  const folder = setting.keep ? realPath(await mkdtemp(join(tmpdir(), 'harness-eval-'))) : undefined;
+  const tryIn = (root: string): Promise<string[]> => playAndJudge(root).catch(asProblems);
+  const folder = keep ? realPath(await mkdtemp(join(tmpdir(), 'harness-eval-'))) : undefined;
   const problems = await (folder ? tryIn(folder) : withScratchFolder(tryIn));
   const durationMs = Math.round(performance.now() - started);
-  return {
-    ...result,
-    status: problems.length > 0 ? 'failed' : 'passed',
-    problems,
-    tokens,
-    durationMs,
-    folder,
-  };
-}
-
-async function playAndJudge(
-  folder: string,
-  scenario: LoadedScenario,
-  expectation: Expectation,
-  { project, config, live, onEntry }: EvalContext & { onEntry: Listener },
-): Promise<string[]> {
-  const permissions = [...scenario.step.permissions, ...(live ? asPermissions(scenario.approvals) : [])];
-  const git = await createScenarioRepository(folder, { scenario, project, config, permissions });
-  const observed = await play({ git, scenario, live: live !== undefined, listener: onEntry });
-  return judge(expectation, {
-    ...observed,
-    files: await readFiles(git.root, Object.keys(expectation.files)),
-  });
+  const status = problems.length > 0 ? 'failed' : 'passed';
+  return { name, file, description, problems, tokens, durationMs, status, folder };
 }
 
 /** A model chooses its own moves, so only the state in the end is judged. */
@@ -137,7 +113,7 @@ function liveExpectation({ live, expect: { status, files } }: LoadedScenario): E
 }
 
 /** The project's own settings for that agent hold in every scenario, whatever it starts from. */
-async function liveConfig(root: string, choice: AgentChoice): Promise<object> {
+function liveConfig(root: string, choice: AgentChoice): object {
   const agent = settingsFor(configOrDefaults(root), 'implementer', choice);
   const typed = agent.command?.replaceAll('\\', '/');
   // A path is relative to the project, and the scenario runs elsewhere.

@@ -11,9 +11,9 @@ export interface PromptSources {
   context: PromptFile[];
   handoff?: PromptFile;
   /** Of the one most recent completed step before this one. */
-  lastSummary?: { step: number; path: string; text: string };
+  lastSummary?: PromptFile & { step: number };
   /** Of the steps that this one names in `depends_on`. Steps side by side overwrite each other's handoff. */
-  dependencies?: { step: number; path: string; text: string }[];
+  dependencies?: (PromptFile & { step: number })[];
   /** From `harness answer`. */
   decisions?: PromptFile;
   /** From `harness send`. They end the handoff part. */
@@ -41,12 +41,7 @@ const FAILURE_LIMIT = 4000;
 const FAILURE_HEAD = 1500;
 const OMISSION_MARKER = '\n[… omitted …]\n';
 
-interface Section {
-  kind: PromptPart['kind'];
-  heading: string;
-  path?: string;
-  text: string;
-}
+type Section = Omit<PromptPart, 'characters'> & { heading: string; text: string };
 
 export function assemblePrompt(sources: PromptSources): Prompt {
   const sections = sectionsOf(sources);
@@ -70,33 +65,21 @@ export function cutFailure(text: string): string {
 }
 
 function sectionsOf(sources: PromptSources): Section[] {
-  const {
-    agents,
-    rules,
-    context,
-    handoff,
-    lastSummary,
-    dependencies,
-    decisions,
-    notes = [],
-    failure,
-    stepFile,
-  } = sources;
+  const { agents, rules, context, handoff, lastSummary, decisions, failure, stepFile } = sources;
   const sections: Section[] = [];
   if (agents) sections.push({ kind: 'agents', heading: `Standing instructions (${agents.path})`, ...agents });
   sections.push({ kind: 'rules', heading: 'Common rules', ...rules });
   for (const file of context) sections.push({ kind: 'context', heading: `Context (${file.path})`, ...file });
   const hasHandoff = handoff !== undefined && handoff.text.trim() !== '';
   if (hasHandoff) sections.push({ kind: 'handoff', heading: `Handoff (${handoff.path})`, ...handoff });
-  for (const { step, path, text } of dependencies ?? (lastSummary && !hasHandoff ? [lastSummary] : []))
-    sections.push({
-      kind: 'summary',
-      heading: `Summary of step ${step}`,
-      path,
-      text: firstCharacters(text, SUMMARY_LIMIT),
-    });
+  const summaries = sources.dependencies ?? (lastSummary && !hasHandoff ? [lastSummary] : []);
+  for (const { step, path, text: whole } of summaries) {
+    const text = firstCharacters(whole, SUMMARY_LIMIT);
+    sections.push({ kind: 'summary', heading: `Summary of step ${step}`, path, text });
+  }
   if (decisions?.text) sections.push({ kind: 'decisions', heading: "The owner's decisions", ...decisions });
-  for (const text of notes) sections.push({ kind: 'note', heading: 'Note to the handoff', text });
+  for (const text of sources.notes ?? [])
+    sections.push({ kind: 'note', heading: 'Note to the handoff', text });
   if (failure) sections.push({ kind: 'failure', heading: 'Previous failure', text: cutFailure(failure) });
   sections.push({ kind: 'step', heading: `This step (${stepFile.path})`, ...stepFile });
   return sections;

@@ -2,7 +2,7 @@ import type { Config } from '../config/schema.ts';
 import { WAIVERS } from '../journal/verification.ts';
 import { asArgument } from '../plan/command-line.ts';
 import { AGENTS_FILE, handoffPath, phaseIndexPath, stepFilePath, stepRecordPath } from '../plan/layout.ts';
-import type { Step } from '../plan/phase-index.ts';
+import { isCompleted, type Step } from '../plan/phase-index.ts';
 import { readTextFile } from '../plan/text-file.ts';
 import { HarnessError } from '../system/errors.ts';
 import { packageFile, renderTemplate } from '../system/package-files.ts';
@@ -26,25 +26,21 @@ const RULES_TEMPLATE = 'common-rules.md';
 
 export async function readPromptSources(request: PromptRequest): Promise<PromptSources> {
   const { root, phase, steps, step, stepText } = request;
-  const earlier = steps.slice(
-    0,
-    steps.findIndex((other) => other.step === step.step),
-  );
-  const last = earlier.findLast((other) => other.status === 'completed');
+  const index = phaseIndexPath(phase);
+  const summaryOf = (other: Step | undefined): PromptSources['lastSummary'] =>
+    other?.summary ? { step: other.step, path: index, text: other.summary } : undefined;
+  const position = steps.findIndex((other) => other.step === step.step);
   const stepFile = stepFilePath(phase, step.step);
   return {
     agents: await readOptional(root, AGENTS_FILE),
     rules: { path: `templates/${RULES_TEMPLATE}`, text: commonRules(request) },
     context: await Promise.all(step.context_files.map((path) => readRequired(root, path, step))),
     handoff: await readOptional(root, handoffPath(phase)),
-    lastSummary: last?.summary
-      ? { step: last.step, path: phaseIndexPath(phase), text: last.summary }
-      : undefined,
-    dependencies: step.depends_on?.flatMap((number) => {
-      const text = steps.find((other) => other.step === number && other.status === 'completed')?.summary;
-      return text ? { step: number, path: phaseIndexPath(phase), text } : [];
-    }),
-    decisions: { path: phaseIndexPath(phase), text: ownerDecisions(steps) },
+    lastSummary: summaryOf(steps.slice(0, position).findLast(isCompleted)),
+    dependencies: step.depends_on?.flatMap(
+      (number) => summaryOf(steps.find((other) => other.step === number && isCompleted(other))) ?? [],
+    ),
+    decisions: { path: index, text: ownerDecisions(steps) },
     failure: request.failure,
     stepFile:
       stepText === undefined ? await readRequired(root, stepFile, step) : { path: stepFile, text: stepText },

@@ -24,9 +24,13 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
   );
 }
 
-/** Beside the repository: inside it, a project would inherit the checkout's Directory.Build.props. */
-export function worktreePath(main: Worktree, phase: string): string {
-  return join(`${main.path}${FOLDER_SUFFIX}`, phase);
+/** Harness's own go beside the repository: inside it, a project would inherit its Directory.Build.props. */
+export async function locateWorktree(
+  git: Git,
+  name: string,
+): Promise<{ path: string; worktrees: Worktree[] }> {
+  const worktrees = await listWorktrees(git);
+  return { path: join(`${worktrees[0]?.path ?? git.root}${FOLDER_SUFFIX}`, name), worktrees };
 }
 
 /** True in a worktree that Harness made. There the top index is left alone, so that the branches merge. */

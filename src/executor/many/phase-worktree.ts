@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import type { Config } from '../../config/schema.ts';
 import { commitMessage, readCommitMessage } from '../../plan/commit-message.ts';
 import { branchOf } from '../../plan/names.ts';
-import { listWorktrees, worktreePath } from '../../state/worktrees.ts';
+import { locateWorktree } from '../../state/worktrees.ts';
 import { minutesToMs } from '../../system/clock.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { exists, listIfExists, readIfExists, remove } from '../../system/files.ts';
 import { Git, splitNul } from '../../system/git/git.ts';
+import { refOf } from '../../system/git/refs.ts';
 import { succeeded } from '../../system/process/run.ts';
 import { listSome } from '../../system/text.ts';
 import { hasBegun } from '../git/branch.ts';
@@ -23,8 +24,8 @@ export async function openWorktree(
   dependsOn: readonly string[],
   known?: string,
 ): Promise<Git> {
-  const [worktrees, branch] = await Promise.all([listWorktrees(git), known ?? chooseBranch(git, phase)]);
-  const path = worktreePath(worktrees[0] ?? { path: git.root }, phase);
+  const branch = known ?? (await chooseBranch(git, phase));
+  const { path, worktrees } = await locateWorktree(git, phase);
   const holder = worktrees.find((worktree) => worktree.branch === branch && worktree.path !== path);
   if (holder) {
     const remedy = 'Run the phase there without --worktree, or switch that checkout to another branch.';
@@ -79,15 +80,8 @@ async function mergeDependency(own: Git, config: Config, phase: string, dependen
   const branch = await branchOf(own, dependency);
   if (await exists(join(own.gitDir, 'MERGE_HEAD'))) await own.run(['merge', '--abort']);
   const message = commitMessage(own.root, config.git, phase, { summary: `build on ${branch}` });
-  const merge = await runWithHooks(own, config, [
-    'merge',
-    '--quiet',
-    '--ff',
-    '--cleanup=whitespace',
-    '--message',
-    message,
-    `refs/heads/${branch}`,
-  ]);
+  const args = ['merge', '--quiet', '--ff', '--cleanup=whitespace', '--message', message, refOf(branch)];
+  const merge = await runWithHooks(own, config, args);
   if (succeeded(merge)) return;
   const conflicts = splitNul(await own.run(['diff', '--name-only', '-z', '--diff-filter=U']));
   await own.attempt(['merge', '--abort']);

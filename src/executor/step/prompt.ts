@@ -1,21 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Config } from '../../config/schema.ts';
 import { readPhaseIndex, type Step } from '../../plan/phase-index.ts';
 import { assemblePrompt, type Prompt } from '../../prompt/assemble.ts';
 import { refuseOverBudget } from '../../prompt/budget.ts';
 import { readPromptSources } from '../../prompt/read-sources.ts';
-import type { Git } from '../../system/git/git.ts';
 import { renderTemplate } from '../../system/package-files.ts';
 import { inWordsForAgent } from '../../verify/failure-text.ts';
 import { enforcedRules } from '../../verify/rules.ts';
+import type { Committer } from '../git/commits.ts';
 import type { Note } from '../notes/notes.ts';
-
-export interface PromptPlace {
-  git: Git;
-  phase: string;
-  config: Config;
-}
 
 export interface PromptExtras {
   failure?: string;
@@ -31,7 +24,7 @@ export const NO_AGENTS_FILE =
 
 /** The prompt for a step, from the files as they are now. A dry run and a real one both use this. */
 export async function stepPrompt(
-  { git, phase, config }: PromptPlace,
+  { git, phase, config }: Omit<Committer, 'branch'>,
   step: Step,
   { failure, notes = [], steps, stepText }: PromptExtras,
 ): Promise<Prompt> {

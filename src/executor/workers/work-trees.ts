@@ -1,7 +1,7 @@
 import { cp } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { rawOutputPath } from '../../plan/layout.ts';
-import { listWorktrees, oneAtATime, worktreePath } from '../../state/worktrees.ts';
+import { locateWorktree, oneAtATime } from '../../state/worktrees.ts';
 import { minutesToMs } from '../../system/clock.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { exists, listIfExists, remove, unlessMissing } from '../../system/files.ts';
@@ -20,37 +20,20 @@ const RECOVERY = { timeoutMs: minutesToMs(30) };
 
 // It begins as the phase's branch does, so that a hook which reads the branch's name accepts it.
 const workerBranch = (branch: string, step: number | '*'): string => `${branch}--harness-step${step}`;
-
-async function workerPath({ git, phase }: PhaseContext, step: number): Promise<string> {
-  return worktreePath((await listWorktrees(git))[0] ?? { path: git.root }, `${phase}.step${step}`);
-}
+const workerFolder = (phase: string, step: number): string => `${phase}.step${step}`;
 
 /** A work tree for one step, on a branch of its own at the tip of the phase's branch. */
 export async function openWorker(context: RunContext, step: number): Promise<RunContext> {
-  const { git, config } = context;
-  const [branch, path] = [workerBranch(context.branch, step), await workerPath(context, step)];
+  const { git, phase, config } = context;
+  const branch = workerBranch(context.branch, step);
+  const { path, worktrees } = await locateWorktree(git, workerFolder(phase, step));
   const slow = { timeoutMs: minutesToMs(config.gitTimeoutMinutes) };
   if ((await listIfExists(path)).length === 0) {
-    const add = [
-      'worktree',
-      'add',
-      '--quiet',
-      '--force',
-      '--no-track',
-      '-B',
-      branch,
-      path,
-      refOf(context.branch),
-    ];
-    await oneAtATime(() => git.run(add, slow));
-  } else if (
-    !(await listWorktrees(git)).some((worktree) => worktree.path === path && worktree.branch === branch)
-  ) {
-    throw new HarnessError(
-      'usage',
-      `${path} is in the way of the work tree for step ${step}.`,
-      'Move it elsewhere.',
-    );
+    const add = ['worktree', 'add', '--quiet', '--force', '--no-track'];
+    await oneAtATime(() => git.run([...add, '-B', branch, path, refOf(context.branch)], slow));
+  } else if (!worktrees.some((worktree) => worktree.path === path && worktree.branch === branch)) {
+    const message = `${path} is in the way of the work tree for step ${step}.`;
+    throw new HarnessError('usage', message, 'Move it elsewhere.');
   }
   const worker = { ...context, git: await Git.open(path), branch, isWorker: true } as const;
   if (await exists(join(path, '.gitmodules')))
@@ -78,24 +61,25 @@ export async function closeWorker(context: PhaseContext, worker: PhaseContext, s
 
 /** Closes the workers of a run that was killed. Only the checkout of the phase's branch can have had any. */
 export async function recoverWorkers(context: PhaseContext): Promise<void> {
-  const { git, branch, journal } = context;
+  const { git, phase, branch, journal } = context;
   const refs = await listRefs(git, refOf(workerBranch(branch, '*')));
   if (refs.length === 0 || (await git.branch()) !== branch) return;
   for (const step of refs.map((ref) => Number(/\d+$/.exec(ref)))) {
     const commit = journal.history.unfinished.get(step)?.committed?.evidence.commit;
     if (commit && (await git.isAncestor('HEAD', commit))) await fastForward(context, commit);
-    const path = await workerPath(context, step);
+    const own = workerBranch(branch, step);
+    const { path } = await locateWorktree(git, workerFolder(phase, step));
     await finishAdding(path, RECOVERY);
     await remove(trashOf(path));
     if (await exists(join(path, '.git'))) {
       await closeWorker(
         context,
-        { ...context, git: await Git.open(path), branch: workerBranch(branch, step), isWorker: true },
+        { ...context, git: await Git.open(path), branch: own, isWorker: true },
         step,
       );
     } else {
       await git.attempt(['worktree', 'remove', '--force', '--force', path]);
-      await deleteBranch(git, workerBranch(branch, step));
+      await deleteBranch(git, own);
       if ((await listIfExists(dirname(path))).length === 0) await remove(dirname(path));
     }
   }

@@ -1,7 +1,8 @@
 import { errorAt, positionsIn, startOf, warningAt } from '../../config/diagnostics.ts';
 import type { JsonDocument } from '../../config/json-document.ts';
 import type { Diagnostic } from '../../system/errors.ts';
-import { findAcceptance } from '../acceptance.ts';
+import { shellFor, usesWindowsPowerShell } from '../../system/shell.ts';
+import { type AcceptanceBlock, findAcceptance } from '../acceptance.ts';
 import { asArgument } from '../command-line.ts';
 import { phaseIndexPath, stepFilePath } from '../layout.ts';
 import { inspectPhaseFile, inspectPhaseIndex, isCompleted } from '../phase-index.ts';
@@ -10,10 +11,11 @@ import type { RepositoryFiles } from '../repository-files.ts';
 import { inspectTextFile } from '../text-file.ts';
 import type { ContextFiles } from './context-files.ts';
 import { checkDependencies, checkStepGraph } from './dependencies.ts';
-import { checkShell } from './shell.ts';
 
 /** What templates/step.md holds where a person must write. */
 const PLACEHOLDER = /^[ \t>*-]*TODO\(harness\)/m;
+// Strings and comments are matched too, so that an operator inside one is passed over.
+const NEWER_OPERATOR = /'[^']*'|"(?:[^"`]|`[^])*"|<#[^]*?(?:#>|$)|(?<!\S)#.*|(&&|\|\||(?<=\s)\?\?=?(?=\s))/g;
 
 /** Completed steps are history: nothing is asked of their files. */
 export function checkPhase(files: RepositoryFiles, context: ContextFiles, phase: string): Diagnostic[] {
@@ -72,4 +74,19 @@ function checkStepText(file: string, text: string): Diagnostic[] {
   if (acceptance) return checkShell(file, text, acceptance);
   const fix = 'Add a heading "## Acceptance Criteria" with a fenced block of the commands that must pass.';
   return [warningAt(startOf(file), 'This step has no Acceptance Criteria.', fix)];
+}
+
+/** Warns of Acceptance Criteria that the shell which will run them on this machine cannot parse. */
+function checkShell(file: string, text: string, { shell, script }: AcceptanceBlock): Diagnostic[] {
+  if (!usesWindowsPowerShell() || shellFor(shell) !== 'powershell') return [];
+  const match = [...script.matchAll(NEWER_OPERATOR)].find(([, operator]) => operator);
+  if (!match) return [];
+  const line = script.slice(script.lastIndexOf('\n', match.index) + 1).split('\n', 1)[0] ?? '';
+  return [
+    warningAt(
+      { file, ...positionsIn(text)(Math.max(0, text.lastIndexOf(line))) },
+      `On this machine the Acceptance Criteria run in Windows PowerShell 5.1, which cannot parse ${match[0]}.`,
+      'Put each command on a line of its own, since the first that fails ends the script. Or install PowerShell 7.',
+    ),
+  ];
 }
