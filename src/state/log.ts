@@ -60,11 +60,11 @@ function concerns(entry: Entry, step: number | undefined): boolean {
 }
 
 function noteAttempt(attempts: LoggedAttempt[], entry: LogEntry, runFolder: string): void {
-  const last = attempts.at(-1);
   if (entry.type === 'call-started') {
     const { run, step, attempt, folder, checkpoint } = entry;
     attempts.push({ run, step, attempt, folder: join(runFolder, folder), before: `${checkpoint}/before` });
-  } else if (last && (entry.type === 'call-ended' || entry.type === 'call-lost')) {
-    last.after = last.before.replace(/before$/, 'after');
+  } else if (entry.type === 'call-ended' || entry.type === 'call-lost') {
+    const last = attempts.findLast(({ step }) => step === entry.step);
+    if (last) last.after = last.before.replace(/before$/, 'after');
   }
 }
