@@ -40,7 +40,9 @@ export async function readLog(
     // Asked first, so that the last read comes after the run's last event.
     live = follow === true && (await liveRuns(git)).some((holder) => holder.phase === phase);
     const runs = await listRuns(git.stateDir, phase);
-    for (const run of runs.slice(Math.max(0, seen.size - 1))) {
+    // By its id, since a run prunes older ones as it ends.
+    const lastRead = runs.findLastIndex(({ id }) => seen.has(id));
+    for (const run of runs.slice(Math.max(0, lastRead))) {
       const entries = (await readEntries(run)).filter(({ seq }) => seq > (seen.get(run.id) ?? 0));
       seen.set(run.id, entries.at(-1)?.seq ?? seen.get(run.id) ?? 0);
       for (const entry of entries.filter((candidate) => concerns(candidate, step))) {

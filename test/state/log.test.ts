@@ -23,3 +23,20 @@ test('of calls side by side, only the one that ended has a checkpoint from after
   const { attempts } = await readLog(git, 'work', {}, () => {});
   expect(attempts.map(({ after }) => after)).toEqual(['step0/after', undefined]);
 });
+
+test('following a run reaches its end, although the run prunes older ones as it ends', async () => {
+  const { git, writeRun } = stateFolder();
+  const [started, ended] = [{ type: 'run-started' }, { type: 'run-ended' }];
+  writeRun('1-0', [started, ended]);
+  writeRun('2-0', [started]);
+  let following: ReturnType<typeof readLog>;
+  await withWorkTreeLock(git, { command: 'harness execute work', phase: 'work' }, async () => {
+    await new Promise((resolve) => {
+      following = readLog(git, 'work', { follow: true }, ({ run }) => run === '2-0' && resolve(run));
+    });
+    writeRun('2-0', [started, ended]);
+    rmSync(join(git.stateDir, 'runs/work/1-0'), { recursive: true });
+  });
+  const { events } = await following;
+  expect(events.map(({ run, seq }) => `${run}:${seq}`)).toEqual(['1-0:1', '1-0:2', '2-0:1', '2-0:2']);
+});
