@@ -15,7 +15,10 @@ export function priceOf({ identity, capabilities }: Agent, { prices }: AgentSett
 export function withCost(agent: Agent, price: Price | undefined): Agent {
   if (!price) return agent;
   return {
-    identity: agent.identity,
+    // An agent can be updated in the middle of a run.
+    get identity() {
+      return agent.identity;
+    },
     capabilities: agent.capabilities,
     async call(request) {
       const result = await agent.call(request);
