@@ -1,15 +1,9 @@
 import { type Diagnostic, HarnessError } from '../system/errors.ts';
 import { plural } from '../system/text.ts';
 
-/** Lines and columns count from 1. */
-export interface Position {
-  line: number;
-  column: number;
-}
-
-export interface Place extends Position {
-  file: string;
-}
+export type Position = Pick<Diagnostic, 'line' | 'column'>;
+export type Place = Pick<Diagnostic, 'file' | 'line' | 'column'>;
+export type Explanation = Pick<Diagnostic, 'message' | 'fix'>;
 
 /** What was read from a file, if enough of it could be read, and everything that is wrong with it. */
 export interface Inspected<T> {

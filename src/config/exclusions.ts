@@ -1,14 +1,13 @@
 import picomatch from 'picomatch';
-import { hasWildcards } from '../system/wildcards.ts';
+import { hasWildcards, wildcardsOnly } from '../system/wildcards.ts';
 import type { Config } from './schema.ts';
 
 export type Exclusion = Config['tdd']['exclude'][number];
 
 /** What an entry of tdd.exclude matches, in any letter case. Only `*`, `**` and `?` are special, since paths hold brackets. */
 export function exclusionPattern({ path }: Exclusion): RegExp {
-  const glob = path.replace(/[()[\]{}!+@|]/g, '\\$&');
   return hasWildcards(path)
-    ? picomatch.makeRe(glob, { dot: true, nocase: true, windows: false })
+    ? picomatch.makeRe(wildcardsOnly(path), { dot: true, nocase: true, windows: false })
     : new RegExp(`^${path.replace(/[^\w/]/g, '\\$&')}$`, 'i');
 }
 

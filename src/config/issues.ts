@@ -1,13 +1,9 @@
 import type * as z from 'zod';
-import { oneLine } from '../system/text.ts';
+import { listAll, oneLine } from '../system/text.ts';
+import type { Explanation } from './diagnostics.ts';
 import { isRecord, valueAt } from './json-document.ts';
 import type { JsonPath } from './json-edit.ts';
 import { suggest } from './suggestion.ts';
-
-interface Explanation {
-  message: string;
-  fix: string;
-}
 
 const KINDS: Record<string, string> = {
   string: 'text in double quotes',
@@ -33,12 +29,10 @@ export function explainIssue(issue: z.core.$ZodIssue, path: JsonPath, found: unk
           .flat()
           .find((inner) => (isRecord(found) ? inner.path.length > 0 : inner.code === 'invalid_value'))
       : undefined;
-  if (meant)
-    return explainIssue(
-      meant,
-      [...path, ...(meant.path as JsonPath)],
-      valueAt(found, meant.path as JsonPath),
-    );
+  if (meant) {
+    const inside = meant.path as JsonPath;
+    return explainIssue(meant, [...path, ...inside], valueAt(found, inside));
+  }
   const name = nameOf(path);
   if (found === undefined) return { message: `${name} is missing.`, fix: `Add it${hintFor(issue)}.` };
   const { message: cause, fix } = causeOf(issue, found);
@@ -83,10 +77,9 @@ function hintFor(issue: z.core.$ZodIssue): string {
   return issue.code === 'invalid_type' && KINDS[issue.expected] ? `, as ${KINDS[issue.expected]}` : '';
 }
 
-export function choices(values: readonly unknown[]): string {
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
-    values.map((value) => JSON.stringify(value)),
-  );
+function choices(values: readonly unknown[]): string {
+  const quoted = values.map((value) => JSON.stringify(value));
+  return listAll(quoted, 'or');
 }
 
 function nameOf(path: JsonPath): string {

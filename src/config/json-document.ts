@@ -20,9 +20,7 @@ export function inspectJson(bytes: Uint8Array, file: string): Inspected<JsonDocu
   const document = new JsonDocument(file, source, value, new Set(problems.map(({ offset }) => offset)));
   return {
     value: value === undefined ? undefined : document,
-    diagnostics: problems.map(({ offset, message, fix }) =>
-      errorAt({ file, ...document.positionOf(offset) }, message, fix),
-    ),
+    diagnostics: problems.map(({ offset, message, fix }) => errorAt(document.placeAt(offset), message, fix)),
   };
 }
 
@@ -69,17 +67,13 @@ export class JsonDocument {
   }
 
   /** Where the value starts; for a value that is absent, its nearest container. */
-  locate(path: JsonPath): Position {
-    return this.positionOf(this.nearestNode(path).offset);
-  }
-
   place(path: JsonPath): Place {
-    return { file: this.file, ...this.locate(path) };
+    return this.placeAt(this.nearestNode(path).offset);
   }
 
   placeOfKey(path: JsonPath): Place {
     const node = this.nearestNode(path);
-    return { file: this.file, ...this.positionOf((node.parent ?? node).offset) };
+    return this.placeAt((node.parent ?? node).offset);
   }
 
   /** True for text such as "docs\Guide.md", which was reported when it was read and whose value is a guess. */
@@ -87,9 +81,9 @@ export class JsonDocument {
     return this.problemOffsets.size > 0 && this.problemOffsets.has(this.nearestNode(path).offset);
   }
 
-  positionOf(offset: number): Position {
+  placeAt(offset: number): Place {
     this.#positions ??= positionsIn(this.source.text);
-    return this.#positions(offset);
+    return { file: this.file, ...this.#positions(offset) };
   }
 
   /**

@@ -1,16 +1,13 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { oneLine } from '../system/text.ts';
-import { MOST_PROBLEMS } from './diagnostics.ts';
+import { type Explanation, MOST_PROBLEMS } from './diagnostics.ts';
 
 const MAX_DEPTH = 64;
 
-export interface SyntaxProblem {
+interface SyntaxProblem extends Explanation {
   offset: number;
-  message: string;
-  fix: string;
 }
 
-type SyntaxExplanation = Omit<SyntaxProblem, 'offset'>;
 type ErrorName = ReturnType<typeof printParseErrorCode>;
 type Container = unknown[] | Record<string, unknown>;
 
@@ -76,17 +73,17 @@ function addTo(container: Container, key: string, value: unknown): void {
   else Object.defineProperty(container, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-const TOO_DEEP: SyntaxExplanation = {
+const TOO_DEEP: Explanation = {
   message: `This is nested deeper than the limit of ${MAX_DEPTH} levels.`,
   fix: 'Flatten it, or move it to another file.',
 };
 
-const SINGLE_BACKSLASH: SyntaxExplanation = {
+const SINGLE_BACKSLASH: Explanation = {
   message: 'This text holds a single backslash, which JSON reads as the start of an escape.',
   fix: SINGLE_BACKSLASH_FIX,
 };
 
-function duplicateKey(name: string): SyntaxExplanation {
+function duplicateKey(name: string): Explanation {
   return {
     message: `Duplicate key "${oneLine(name, 60)}": it appears twice in one object.`,
     fix: 'Keep one of the two.',
@@ -127,7 +124,7 @@ const SYNTAX_ERRORS: Partial<Record<ErrorName, [message: string, fix: string]>> 
   ],
 };
 
-function explain(name: ErrorName, text: string, offset: number, length: number): SyntaxExplanation {
+function explain(name: ErrorName, text: string, offset: number, length: number): Explanation {
   if (text.trim() === '') {
     return { message: 'The file is empty.', fix: 'Restore it from git, or delete it and create it again.' };
   }

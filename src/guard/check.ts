@@ -3,7 +3,6 @@ import { configOrDefaults } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { errorMessage } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
-import { isWindows } from '../system/platform.ts';
 import { buildPolicy, findPlaces, type Repository } from './build-policy.ts';
 import { openDisk } from './disk.ts';
 import { portablePath } from './locations.ts';
@@ -19,8 +18,6 @@ export interface CommandCheck {
   role: AgentRole;
   phase?: string;
 }
-
-export const defaultShell = (): Shell => (isWindows ? 'powershell' : 'bash');
 
 /** What the guard would do with a command that has no approval. It runs and records nothing. */
 export async function checkCommand({ command, shell, cwd, role, phase }: CommandCheck): Promise<Ruling> {

@@ -1,4 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
+import { orElse } from '../system/errors.ts';
 import { realPath } from '../system/paths.ts';
 import { isWindows } from '../system/platform.ts';
 import { hasDrive, portablePath } from './locations.ts';
@@ -33,12 +34,4 @@ function namesBelow(folder: string): string[] {
     if (!entry.isDirectory()) return [entry.name];
     return NOT_SOURCE.has(entry.name) ? [] : namesBelow(`${folder}/${entry.name}`);
   });
-}
-
-function orElse<T>(look: () => T, fallback: T): T {
-  try {
-    return look();
-  } catch {
-    return fallback;
-  }
 }

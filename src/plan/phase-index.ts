@@ -144,7 +144,7 @@ function duplicateNumbers(document: JsonDocument, steps: Step[]): Diagnostic[] {
       firstUse.set(step, position);
       return [];
     }
-    const message = `Duplicate step number ${step}: the step at line ${document.locate(['steps', first]).line} has it too.`;
+    const message = `Duplicate step number ${step}: the step at line ${document.place(['steps', first]).line} has it too.`;
     const fix = 'Give each step its own number, and name its stepN.md to match.';
     return [errorAt(document.place(['steps', position, 'step']), message, fix)];
   });

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { orElse } from './errors.ts';
 
 export interface TextEncoding {
   charset: 'utf-8' | 'utf-16le' | 'utf-16be';
@@ -8,8 +9,6 @@ export interface TextEncoding {
 export type Decoded =
   | { ok: true; text: string; encoding: TextEncoding }
   | { ok: false; reason: 'binary' | 'legacy-code-page' };
-
-export const UTF8: TextEncoding = { charset: 'utf-8', bom: false };
 
 /** Reads text as editors and PowerShell save it: UTF-8 or UTF-16, with or without a BOM. */
 export function decodeText(bytes: Uint8Array): Decoded {
@@ -38,11 +37,7 @@ function decodeUtf8(bytes: Uint8Array, { bom }: TextEncoding): string | undefine
 }
 
 function decodeUtf16(bytes: Uint8Array, { charset }: TextEncoding): string | undefined {
-  try {
-    return new TextDecoder(charset, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
+  return orElse(() => new TextDecoder(charset, { fatal: true }).decode(bytes), undefined);
 }
 
 export function detectEncoding([a, b, c, d]: Uint8Array): TextEncoding {
@@ -52,5 +47,5 @@ export function detectEncoding([a, b, c, d]: Uint8Array): TextEncoding {
   // With no BOM, UTF-16 shows in the zero half of two leading ASCII characters.
   if (a && b === 0 && c && d === 0) return { charset: 'utf-16le', bom: false };
   if (a === 0 && b && c === 0 && d) return { charset: 'utf-16be', bom: false };
-  return UTF8;
+  return { charset: 'utf-8', bom: false };
 }

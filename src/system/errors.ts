@@ -12,10 +12,17 @@ export type Outcome = keyof typeof ExitCode;
 export type FailureKind = Exclude<Outcome, 'done'>;
 
 /** What most needs a person's attention comes first. */
-const GRAVITY: readonly Outcome[] = ['interrupted', 'failed', 'blocked', 'usage', 'environment', 'stopped'];
+const BY_SEVERITY: readonly Outcome[] = [
+  'interrupted',
+  'failed',
+  'blocked',
+  'usage',
+  'environment',
+  'stopped',
+];
 
 export function mostSevere<T>(items: readonly T[], outcomeOf: (item: T) => Outcome): T | undefined {
-  return GRAVITY.flatMap((kind) => items.filter((item) => outcomeOf(item) === kind))[0];
+  return BY_SEVERITY.flatMap((kind) => items.filter((item) => outcomeOf(item) === kind))[0];
 }
 
 /** One step needs a person, and nothing is wrong with the others. */
@@ -47,6 +54,15 @@ export class HarnessError extends Error {
 
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** For a question whose failure is an answer too. */
+export function orElse<T>(ask: () => T, fallback: T): T {
+  try {
+    return ask();
+  } catch {
+    return fallback;
+  }
 }
 
 export function errorMessage(error: unknown): string {

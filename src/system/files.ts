@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { lstat, mkdir, mkdtemp, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { errorCode } from './errors.ts';
+import { errorCode, orElse } from './errors.ts';
 import { retryWhileLocked } from './file-locks.ts';
 import { realPath } from './paths.ts';
 import { firstCharacters } from './text.ts';
@@ -15,17 +15,18 @@ export function readIfExists(path: string): Promise<Buffer | undefined> {
   return unlessMissing(retryWhileLocked(() => readFile(path)));
 }
 
+/** For a file that Harness or a tool wrote, in UTF-8. Empty if it is missing. */
+export async function readTextOrEmpty(path: string): Promise<string> {
+  return (await readIfExists(path))?.toString('utf8') ?? '';
+}
+
 export async function listIfExists(folder: string): Promise<string[]> {
   return (await unlessMissing(retryWhileLocked(() => readdir(folder)))) ?? [];
 }
 
 /** Empty for a folder that cannot be listed, whatever the cause. */
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return orElse(() => readdirSync(folder), []);
 }
 
 export async function exists(path: string): Promise<boolean> {

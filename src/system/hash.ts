@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { orElse } from './errors.ts';
 
 export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
@@ -7,9 +8,5 @@ export function sha256(data: string | Uint8Array): string {
 
 /** Null for a file that cannot be read. */
 export function hashOfFile(path: string): string | null {
-  try {
-    return sha256(readFileSync(path));
-  } catch {
-    return null;
-  }
+  return orElse(() => sha256(readFileSync(path)), null);
 }

@@ -1,10 +1,8 @@
+import { orElse } from './errors.ts';
+
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return orElse<unknown>(() => JSON.parse(text), undefined);
 }
 
 /** The layout of the JSON files that Harness writes. */

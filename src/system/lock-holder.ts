@@ -3,7 +3,8 @@ import { stat, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { timestamp } from './clock.ts';
-import { readIfExists, unlessMissing } from './files.ts';
+import { readTextOrEmpty, unlessMissing } from './files.ts';
+import { parseJson } from './json.ts';
 import { isWindows } from './platform.ts';
 import { processBirth } from './process/posix.ts';
 import { type ChildProcesses, children, endOrphans, watchChildren } from './process/tree.ts';
@@ -32,12 +33,12 @@ export interface HeldLock extends LockHolder {
   lastHeartbeat: number;
 }
 
-export type Work = Pick<LockHolder, 'command' | 'phase' | 'root'>;
+export type LockPurpose = Pick<LockHolder, 'command' | 'phase' | 'root'>;
 
 const HOLDER_FILE = 'holder.json';
 const HEARTBEAT_MS = 5000;
 
-export async function thisHolder(work: Work): Promise<LockHolder> {
+export async function thisHolder(purpose: LockPurpose): Promise<LockHolder> {
   const birth = isWindows ? String(Math.round(performance.timeOrigin)) : await processBirth(process.pid);
   return {
     version: 1,
@@ -45,7 +46,7 @@ export async function thisHolder(work: Work): Promise<LockHolder> {
     host: hostname(),
     birth: birth ?? '',
     since: timestamp(),
-    ...work,
+    ...purpose,
     brood: children,
   };
 }
@@ -75,14 +76,9 @@ export function keepCurrent(place: string, holder: LockHolder): () => void {
 
 export async function readHolder(place: string): Promise<HeldLock | undefined> {
   const file = join(place, HOLDER_FILE);
-  const text = (await readIfExists(file))?.toString('utf8');
-  const lastHeartbeat = (await unlessMissing(stat(file)))?.mtimeMs ?? 0;
-  try {
-    return { ...(JSON.parse(text ?? '') as LockHolder), place, lastHeartbeat };
-  } catch {
-    // Only a power cut leaves it half written, and that ended its holder too.
-    return undefined;
-  }
+  // Only a power cut leaves it half written, and that ended its holder too.
+  const holder = parseJson(await readTextOrEmpty(file)) as LockHolder | undefined;
+  return holder && { ...holder, place, lastHeartbeat: (await unlessMissing(stat(file)))?.mtimeMs ?? 0 };
 }
 
 /** When it cannot be told, a holder counts as alive. */

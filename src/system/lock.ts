@@ -15,7 +15,7 @@ import {
   readHolder,
   seemsAlive,
   thisHolder,
-  type Work,
+  type LockPurpose,
   writeHolder,
 } from './lock-holder.ts';
 import { keepAwake } from './process/kernel32.ts';
@@ -37,8 +37,12 @@ const LOST_RACE = new Set(['ENOTEMPTY', 'EEXIST', 'ENOENT']);
 /** One process may run several phases at once. */
 let locksHeld = 0;
 
-export async function withLock<T>(folder: string, work: Work, use: (lock: Lock) => Promise<T>): Promise<T> {
-  const holder = await thisHolder(work);
+export async function withLock<T>(
+  folder: string,
+  purpose: LockPurpose,
+  use: (lock: Lock) => Promise<T>,
+): Promise<T> {
+  const holder = await thisHolder(purpose);
   const lock = await acquire(folder, holder);
   const stopUpdating = keepCurrent(lock.place, holder);
   locksHeld++;
@@ -68,8 +72,8 @@ export async function lockHolder(folder: string): Promise<HeldLock | undefined> 
 async function acquire(folder: string, holder: LockHolder): Promise<Lock> {
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     const numbers = await listNumbers(folder);
-    const rival = await findHolder(folder, numbers, isAlive);
-    if (rival) throw heldBy(rival, folder);
+    const current = await findHolder(folder, numbers, isAlive);
+    if (current) throw heldBy(current, folder);
     const number = Math.max(0, ...numbers) + 1;
     const place = join(folder, String(number));
     if (!(await occupy(place, holder))) continue;

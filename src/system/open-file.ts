@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findProgram } from './process/programs.ts';
 
 /** An opener that has not failed by now may be the browser itself, which stays until the person closes it. */
-const PATIENCE_MS = 2000;
+const WAIT_MS = 2000;
 
 /** Shows a file in the program that the person has chosen for its kind. False if that could not be started. */
 export async function openFile(path: string): Promise<boolean> {
@@ -19,12 +19,12 @@ export async function openFile(path: string): Promise<boolean> {
     stdio: 'ignore',
   });
   child.unref();
-  const patience = new AbortController();
+  const timer = new AbortController();
   const ended = once(child, 'exit').then(
     ([code]) => code === 0,
     () => false,
   );
-  return Promise.race([ended, sleep(PATIENCE_MS, true, patience)]).finally(() => patience.abort());
+  return Promise.race([ended, sleep(WAIT_MS, true, timer)]).finally(() => timer.abort());
 }
 
 /** No shell sees the path: `cmd /c start` would obey an `&` in it, and Explorer would split it at a comma. */

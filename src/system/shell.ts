@@ -4,7 +4,7 @@ import { batchFile } from './batch-file.ts';
 import { HarnessError } from './errors.ts';
 import { exists, withScratchFolder } from './files.ts';
 import { packageFile } from './package-files.ts';
-import { isWindows } from './platform.ts';
+import { isWindows, PLATFORM_SHELL } from './platform.ts';
 import { findProgram, type Program, thisHost } from './process/programs.ts';
 import { type ProcessRequest, type ProcessResult, runProcess } from './process/run.ts';
 import { oneLine } from './text.ts';
@@ -25,7 +25,6 @@ interface Dialect {
   args(file: string): string[];
 }
 
-const PLATFORM_SHELL: Shell = isWindows ? 'powershell' : 'bash';
 const POWERSHELL_FLAGS = ['-NoLogo', '-NoProfile', '-NonInteractive', '-ExecutionPolicy', 'Bypass'];
 
 const DIALECTS: Record<Shell, Dialect> = {

@@ -3,9 +3,15 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { exists } from './files.ts';
+import { isWindows } from './platform.ts';
 
 const WILDCARD = /[*?]/;
 const LONG_PATH_PREFIX = /^\\\\\?\\/;
+
+/** For picomatch, a pattern in which only `*`, `**` and `?` are special. */
+export function wildcardsOnly(pattern: string): string {
+  return pattern.replace(/[()[\]{}!+@|]/g, '\\$&');
+}
 
 export function hasWildcards(path: string): boolean {
   return WILDCARD.test(path.replace(LONG_PATH_PREFIX, ''));
@@ -37,11 +43,7 @@ async function matchesIn(folder: string, [part, ...rest]: string[]): Promise<str
       ...(await below(folders, [part, ...rest])),
     ];
   }
-  const matches = picomatch(part.replace(/[()[\]{}!+@|]/g, '\\$&'), {
-    dot: true,
-    windows: false,
-    nocase: process.platform === 'win32',
-  });
+  const matches = picomatch(wildcardsOnly(part), { dot: true, windows: false, nocase: isWindows });
   return below(
     entries.filter((entry) => matches(entry.name) && (rest.length > 0 || !entry.isDirectory())),
     rest,

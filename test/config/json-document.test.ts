@@ -11,7 +11,7 @@ describe('reading', () => {
     const bytes = save('{\n  // 설명\n  "a": ["한글", 1,], /* b */\n}\n');
     const document = parseJsonDocument(bytes, 'a.json');
     expect(document.value).toEqual({ a: ['한글', 1] });
-    expect(document.locate(['a', 1])).toEqual({ line: 3, column: 15 });
+    expect(document.place(['a', 1])).toEqual({ file: 'a.json', line: 3, column: 15 });
     expect(document.bytes).toEqual(bytes);
   });
 

@@ -2,12 +2,13 @@ import { buffer } from 'node:stream/consumers';
 import { Flags } from '@oclif/core';
 import { HarnessCommand, jsonFlag } from '../../cli/command.ts';
 import { textArg } from '../../cli/flags.ts';
-import { checkCommand, defaultShell } from '../../guard/check.ts';
+import { checkCommand } from '../../guard/check.ts';
 import { ROLES } from '../../guard/policy.ts';
 import { SHELLS } from '../../guard/shell/command.ts';
 import { phaseNameOf } from '../../plan/phase-name.ts';
 import { decodeLeniently } from '../../system/encoding.ts';
 import { HarnessError } from '../../system/errors.ts';
+import { PLATFORM_SHELL } from '../../system/platform.ts';
 import { renderRuling } from '../../views/guard.ts';
 
 export default class GuardCheck extends HarnessCommand {
@@ -40,7 +41,7 @@ export default class GuardCheck extends HarnessCommand {
     const { args, flags } = await this.parse(GuardCheck);
     const ruling = await checkCommand({
       command: args.command === '-' ? await readStdin() : args.command,
-      shell: flags.shell ?? defaultShell(),
+      shell: flags.shell ?? PLATFORM_SHELL,
       cwd: process.cwd(),
       role: flags.role,
       phase: flags.phase === undefined ? undefined : phaseNameOf(flags.phase),

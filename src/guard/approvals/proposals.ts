@@ -1,8 +1,8 @@
 import type { Config } from '../../config/schema.ts';
 import { readPhaseIndex } from '../../plan/phase-index.ts';
 import type { Git } from '../../system/git/git.ts';
+import { PLATFORM_SHELL } from '../../system/platform.ts';
 import { buildPolicy, findPlaces } from '../build-policy.ts';
-import { defaultShell } from '../check.ts';
 import { openDisk } from '../disk.ts';
 import { withHome } from '../locations.ts';
 import type { Call, Policy } from '../policy.ts';
@@ -51,7 +51,7 @@ function unapproved({ kind, value }: PermissionTarget, policy: Policy): Ruling {
   const { root: cwd, home } = policy.places;
   const call: Call =
     kind === 'command'
-      ? { tool: 'harness', cwd, command: value, shell: defaultShell() }
+      ? { tool: 'harness', cwd, command: value, shell: PLATFORM_SHELL }
       : { tool: 'harness', cwd, files: [{ access: kind, path: withHome(value, home) }] };
   return strictest(classify(call, policy, openDisk()));
 }

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode } from '../../system/errors.ts';
+import { errorCode, orElse } from '../../system/errors.ts';
 import { retryWhileLockedSync } from '../../system/file-locks.ts';
 import { namesIn } from '../../system/files.ts';
-import { formatJson } from '../../system/json.ts';
+import { formatJson, parseJson } from '../../system/json.ts';
 
 // One file for each record, so that hooks that run side by side need no lock. It is all synchronous and free
 // of libraries, because the hook uses it.
@@ -14,14 +14,8 @@ interface Versioned {
 
 /** `texts` are the keys that must hold strings. */
 export function parseRecord<T extends Versioned>(json: string, texts: readonly (keyof T)[]): T | undefined {
-  try {
-    const record = JSON.parse(json) as T | null;
-    return record?.version === 1 && texts.every((key) => typeof record[key] === 'string')
-      ? record
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = parseJson(json) as T | null | undefined;
+  return record?.version === 1 && texts.every((key) => typeof record[key] === 'string') ? record : undefined;
 }
 
 /** A record that cannot be read is left out, and so grants nothing. */
@@ -30,12 +24,9 @@ export function readRecords<T extends Versioned & { id: string }>(
   texts: readonly (keyof T)[],
 ): T[] {
   return namesIn(folder).flatMap((name) => {
-    try {
-      const record = parseRecord<T>(readFileSync(join(folder, name), 'utf8'), texts);
-      return record && name === `${record.id}.json` ? [record] : [];
-    } catch {
-      return [];
-    }
+    const json = orElse(() => readFileSync(join(folder, name), 'utf8'), '');
+    const record = parseRecord<T>(json, texts);
+    return record && name === `${record.id}.json` ? [record] : [];
   });
 }
 

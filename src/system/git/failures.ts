@@ -1,17 +1,13 @@
 import { HarnessError } from '../errors.ts';
 
-const AGAIN = 'then run the command again.';
+const NESTED_REPOSITORY =
+  /^error: '?(.+?)\/?'?(?:: is a directory - add| does not have a commit checked out)/m;
 
 /** Names the cause of a git command that should have worked. */
 export function gitFailure(args: readonly string[], output: string): HarnessError {
-  return (
-    knownGitFault(output) ??
-    new HarnessError(
-      'environment',
-      `git ${args.find((arg) => /^[a-z][a-z-]*$/.test(arg))} failed: ${output.trim() || 'it gave no reason'}`,
-      `Fix what git reports, ${AGAIN}`,
-    )
-  );
+  const command = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
+  const message = `git ${command} failed: ${output.trim() || 'it gave no reason'}`;
+  return knownGitFault(output) ?? fault(message, 'Fix what git reports');
 }
 
 /** A fault of the machine or the repository, as opposed to a hook's or a remote's refusal. */
@@ -23,39 +19,22 @@ export function knownGitFault(output: string): HarnessError | undefined {
   const lock = lockedFile(output);
   if (lock) return lockFileError(lock);
   if (/^(fatal|error): .*(No space left on device|Out of diskspace)/m.test(output)) {
-    return new HarnessError(
-      'environment',
-      'git cannot write: the disk is full.',
-      `Free some space, ${AGAIN}`,
-    );
+    return fault('git cannot write: the disk is full.', 'Free some space');
   }
   // Some of git's failed writes do not say why.
-  const unwritten = /^(?:fatal|error): .*((?:couldn't|unable to) write .*)/m.exec(output)?.[1];
-  if (unwritten) {
-    return new HarnessError(
-      'environment',
-      `The disk is probably full: git was ${unwritten.replace("couldn't", 'unable to')}`,
-      `Free some space, ${AGAIN}`,
-    );
-  }
-  const nested = /^error: '?(.+?)\/?'?(?:: is a directory - add| does not have a commit checked out)/m.exec(
-    output,
-  )?.[1];
+  const unwritten = /^(?:fatal|error): .*(?:couldn't|unable to) (write .*)/m.exec(output)?.[1];
+  if (unwritten) return fault(`The disk is probably full: git was unable to ${unwritten}`, 'Free some space');
+  const nested = NESTED_REPOSITORY.exec(output)?.[1];
   if (nested) {
-    const remedy = `Delete ${nested}/.git, or have git ignore the folder, ${AGAIN}`;
-    return new HarnessError(
-      'environment',
-      `${nested} is a git repository of its own, with no commit.`,
-      remedy,
-    );
+    const remedy = `Delete ${nested}/.git, or have git ignore the folder`;
+    return fault(`${nested} is a git repository of its own, with no commit.`, remedy);
   }
   if (/^(Author|Committer) identity unknown/m.test(output)) {
-    const remedy = `Set them with \`git config --global user.name\` and \`user.email\`, ${AGAIN}`;
-    return new HarnessError('environment', 'git has no name and email address to commit with.', remedy);
+    const remedy = 'Set them with `git config --global user.name` and `user.email`';
+    return fault('git has no name and email address to commit with.', remedy);
   }
   if (/^(fatal|error): (gpg failed to sign|failed to write commit object)/m.test(output)) {
-    const remedy = `Unlock your signing key, ${AGAIN}`;
-    return new HarnessError('environment', `git could not sign the commit: ${output.trim()}`, remedy);
+    return fault(`git could not sign the commit: ${output.trim()}`, 'Unlock your signing key');
   }
   return undefined;
 }
@@ -68,6 +47,10 @@ export function lockedFile(output: string): string | undefined {
 }
 
 export function lockFileError(path: string): HarnessError {
-  const remedy = `If no other git command or editor is at work here, delete that file, ${AGAIN}`;
-  return new HarnessError('environment', `git is locked by ${path}.`, remedy);
+  const remedy = 'If no other git command or editor is at work here, delete that file';
+  return fault(`git is locked by ${path}.`, remedy);
+}
+
+function fault(message: string, remedy: string): HarnessError {
+  return new HarnessError('environment', message, `${remedy}, then run the command again.`);
 }

@@ -1,16 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { orElse } from '../errors.ts';
 
 const GRACE_MS = 1000;
 const GIVE_UP_MS = 2500;
 
 /** False if there is no such process or group. Signal 0 only asks. */
 export function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
-  }
+  return orElse<boolean>(() => process.kill(pid, name), false);
 }
 
 /** Ends every process whose environment holds the mark: a stranger that reused an id never does. */
@@ -54,13 +51,9 @@ async function findMarked(mark: string): Promise<number[]> {
     .map((line) => Number.parseInt(line, 10));
 }
 
+/** Empty if the process has ended, or is another user's. */
 function readProc(name: string): string {
-  try {
-    return readFileSync(`/proc/${name}`, 'latin1');
-  } catch {
-    // The process has ended, or is another user's.
-    return '';
-  }
+  return orElse(() => readFileSync(`/proc/${name}`, 'latin1'), '');
 }
 
 async function ps(args: string[]): Promise<string> {

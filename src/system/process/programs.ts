@@ -1,5 +1,6 @@
 import { accessSync, constants, readFileSync, readlinkSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { orElse } from '../errors.ts';
 
 /** What to start: an absolute file that needs no shell, and the arguments that come first. */
 export interface Program {
@@ -103,20 +104,11 @@ export function thisHost(): Host {
     searchPath: process.env.PATH ?? '',
     node: process.execPath,
     readText: (file) => readFileSync(file, 'utf8'),
-    aliasTarget: (file) => {
-      try {
-        return readlinkSync(file);
-      } catch {
-        return undefined;
-      }
-    },
-    isProgram: (file) => {
-      try {
+    aliasTarget: (file) => orElse(() => readlinkSync(file), undefined),
+    isProgram: (file) =>
+      orElse(() => {
         accessSync(file, NODE_SCRIPT.test(file) ? constants.R_OK : constants.X_OK);
         return statSync(file).isFile();
-      } catch {
-        return false;
-      }
-    },
+      }, false),
   };
 }

@@ -120,7 +120,7 @@ interface Watch {
   /** What onOutput threw: a full disk, say. */
   failure?: unknown;
   end(ending: ProcessResult['ending']): void;
-  heard(): void;
+  sawOutput(): void;
   cancel(): void;
 }
 
@@ -139,7 +139,7 @@ function watchLimits(request: ProcessRequest, tree: ProcessTree): Watch {
       if (watch.ending === 'exited') watch.ending = ending;
       tree.end();
     },
-    heard: () => silence?.restart(),
+    sawOutput: () => silence?.restart(),
     cancel: () => {
       timeout?.cancel();
       silence?.cancel();
@@ -159,7 +159,7 @@ function collect(
 ): OutputTail {
   const tail = new OutputTail(request.keepBytes ?? DEFAULT_KEEP_BYTES);
   stream.on('data', (chunk: Buffer) => {
-    watch.heard();
+    watch.sawOutput();
     tail.add(chunk);
     try {
       request.onOutput?.(name, chunk);
