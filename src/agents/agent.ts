@@ -36,7 +36,7 @@ export interface CallRequest {
   /** The JSON Schema of the last message, for an agent that can be told. The caller still has to check. */
   replySchema?: object;
   /** What the agent is doing now. */
-  onActivity(text: string): void;
+  onActivity: (text: string) => void;
   /** A tool call has begun to wait for `harness approve`. */
   onApprovalWait?(wait: ApprovalWait): void;
 }

@@ -28,7 +28,7 @@ const openCommand: OpenAgent = async ({ root, settings }) => {
         root,
         settings,
         request: readsFile ? { ...request, prompt: '' } : request,
-        onLine: withoutFloods((line) => request.onActivity(line)),
+        onLine: withoutFloods(request.onActivity),
       });
       const reply = exit.stdout.trim() || undefined;
       return { exitCode: exit.exitCode, fault: exit.timeout ?? stderrFault(exit), tokens: NO_TOKENS, reply };

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { AGENT_KINDS } from '../config/agent-kinds.ts';
+import type { AgentSettings } from '../config/execution-settings.ts';
 import { HarnessError } from '../system/errors.ts';
 import { findProgram, type Program } from '../system/process/programs.ts';
 import { type ProcessResult, runProcess, succeeded } from '../system/process/run.ts';
@@ -24,9 +25,10 @@ export function findAgentProgram(root: string, command: string, remedy: string):
 /** `install` starts the remedy: how to get the agent and log in. */
 export async function findInstallation(
   root: string,
-  command: string,
+  settings: AgentSettings,
   install: string,
 ): Promise<Installation> {
+  const command = settings.command ?? settings.kind;
   const remedy = `${install}. Or, under "agent" in .harness/config.json, set "command" to its path, or "kind" to another agent (${AGENT_KINDS.join(', ')}).`;
   const program = findAgentProgram(root, command, remedy);
   const result = await askAgent(program, root, ['--version']);

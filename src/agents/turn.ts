@@ -1,19 +1,42 @@
-import type * as z from 'zod';
-import type { CallFault, CallResult, Tokens } from '../journal/call.ts';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { type CallFault, type CallResult, NO_TOKENS, type Tokens } from '../journal/call.ts';
 import { parseJson } from '../system/json.ts';
+import { toRepositoryPath } from '../system/paths.ts';
+import { listSome } from '../system/text.ts';
 import { type AgentExit, type AgentProcess, runAgentProcess, stderrFault } from './agent-process.ts';
 
+// Agents add and change fields often, so one of another type spoils no event.
+export const count = z.number().catch(0);
+export const text = z.string().optional().catch(undefined);
+
 /** What an agent's lines of JSON have said of one call so far. */
-export interface Turn {
-  readonly started: boolean;
-  readonly over: boolean;
+export abstract class Turn {
+  started = false;
+  over = false;
   /** From the agent's own report of the turn's end, and never from text that the project printed. */
-  readonly fault: CallFault | undefined;
-  readonly tokens: Tokens;
-  readonly reply: string | undefined;
-  read(line: string): void;
+  fault: CallFault | undefined;
+  tokens: Tokens = NO_TOKENS;
+  reply: string | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly onActivity: (text: string) => void,
+  ) {}
+
+  abstract read(line: string): void;
+
   /** A fault that the agent does not report as one. */
   faultAtExit?(stderr: string): CallFault | undefined;
+
+  protected report(activity: string | undefined): void {
+    if (activity) this.onActivity(activity);
+  }
+
+  protected listFiles(paths: readonly string[]): string {
+    const shown = paths.map((path) => toRepositoryPath(this.root, resolve(this.root, path)));
+    return listSome(shown, 3);
+  }
 }
 
 /** One call to an agent that reports in lines of JSON. `name` is the agent's, for a message. */

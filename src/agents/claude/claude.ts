@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import type { AgentSettings } from '../../config/execution-settings.ts';
 import { minutesToMs } from '../../system/clock.ts';
 import { writeAtomically } from '../../system/files.ts';
-import type { AgentDefinition, AgentOptions, OpenAgent } from '../agent.ts';
+import type { AgentDefinition, OpenAgent } from '../agent.ts';
 import { callNotMade } from '../faults.ts';
 import { findInstallation } from '../installation.ts';
 import { runTurn } from '../turn.ts';
 import { ClaudeTurn } from './events.ts';
-import { guardSettings, requireWorkingHooks } from './hooks.ts';
+import { guardHooks, requireWorkingHooks } from './hooks.ts';
 
 const INSTALL =
   'Install Claude Code with `npm install -g @anthropic-ai/claude-code` and run `claude auth login`';
@@ -25,10 +25,9 @@ const SWITCHES = {
 };
 
 /** The user's own Claude Code, headless, with their login and model. */
-const openClaude: OpenAgent = async (options) => {
-  const { root, settings, guard = false } = options;
-  const installation = await findInstallation(root, settings.command ?? 'claude', INSTALL);
-  const args = argumentsFor(options);
+const openClaude: OpenAgent = async ({ root, settings, guard = false, readOnly }) => {
+  const installation = await findInstallation(root, settings, INSTALL);
+  const args = argumentsFor(settings, readOnly);
   const checkHooks = async (): Promise<void> => {
     if (guard) await requireWorkingHooks(installation, root, args);
   };
@@ -43,10 +42,10 @@ const openClaude: OpenAgent = async (options) => {
       const env = { ...SWITCHES, ...commandLimits(settings), ...request.env };
       const settingsFile = join(request.folder, 'claude-settings.json');
       // The variables are named here too, or those in the project's own settings would beat them.
-      const callSettings = { env, claudeMdExcludes: [agentsFile(root)], ...(guard && guardSettings()) };
+      const callSettings = { env, claudeMdExcludes: [agentsFile(root)], ...(guard && guardHooks()) };
       await writeAtomically(settingsFile, JSON.stringify(callSettings));
       const schemaArgs = request.replySchema ? ['--json-schema', JSON.stringify(request.replySchema)] : [];
-      return runTurn('Claude Code', new ClaudeTurn(root, (text) => request.onActivity(text)), {
+      return runTurn('Claude Code', new ClaudeTurn(root, request.onActivity), {
         program: installation.program,
         // Last, so that no extra argument overrides the hooks.
         args: [...args, ...schemaArgs, '--settings', settingsFile],
@@ -63,8 +62,8 @@ export const claudeAgent: AgentDefinition = {
   ci: { package: '@anthropic-ai/claude-code@2.1.358', secret: 'ANTHROPIC_API_KEY' },
   open: openClaude,
   async inspect(root, settings) {
-    const installation = await findInstallation(root, settings.command ?? 'claude', INSTALL);
-    const args = argumentsFor({ root, settings, usesDotnet: false });
+    const installation = await findInstallation(root, settings, INSTALL);
+    const args = argumentsFor(settings);
     return {
       description: `claude ${installation.version}`,
       hooks: () => requireWorkingHooks(installation, root, args),
@@ -72,7 +71,7 @@ export const claudeAgent: AgentDefinition = {
   },
 };
 
-function argumentsFor({ settings, readOnly }: AgentOptions): string[] {
+function argumentsFor(settings: AgentSettings, readOnly = false): string[] {
   const tools = [...READING_TOOLS, ...(readOnly ? [] : CHANGING_TOOLS)].join(',');
   return [
     '--print',

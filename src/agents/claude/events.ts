@@ -1,12 +1,7 @@
-import { resolve } from 'node:path';
 import * as z from 'zod';
-import { addTokens, type CallFault, NO_TOKENS, type Tokens } from '../../journal/call.ts';
-import { toRepositoryPath } from '../../system/paths.ts';
-import { parseLine, type Turn } from '../turn.ts';
+import { addTokens, NO_TOKENS, type Tokens } from '../../journal/call.ts';
+import { count, parseLine, text, Turn } from '../turn.ts';
 import { classifyFailure, type ClaudeFailure } from './faults.ts';
-
-const count = z.number().catch(0);
-const text = z.string().optional().catch(undefined);
 
 const usageSchema = z.object({
   input_tokens: count,
@@ -41,26 +36,11 @@ const eventSchema = z.object({
 
 type ClaudeEvent = z.output<typeof eventSchema>;
 
-export class ClaudeTurn implements Turn {
-  started = false;
-  over = false;
-  fault: CallFault | undefined;
-  reply: string | undefined;
-  private total: Tokens | undefined;
+export class ClaudeTurn extends Turn {
   /** By message, since one message comes as an event for each of its blocks. */
   private readonly spent = new Map<string, Tokens>();
   private lastError: string | undefined;
   private limit: ClaudeFailure['limit'];
-
-  constructor(
-    private readonly root: string,
-    private readonly onActivity: (text: string) => void,
-  ) {}
-
-  /** A call that was ended has no total, and its messages give a lower bound. */
-  get tokens(): Tokens {
-    return this.total ?? [...this.spent.values()].reduce(addTokens, NO_TOKENS);
-  }
 
   read(line: string): void {
     const event = parseLine(eventSchema, line);
@@ -68,25 +48,25 @@ export class ClaudeTurn implements Turn {
     this.started = true;
     if (event.type === 'assistant') this.readMessage(event);
     if (event.type === 'result') this.readResult(event);
-    if (event.subtype === 'api_retry')
-      this.onActivity(`Retrying after a fault (${event.error ?? 'unknown'})`);
+    if (event.subtype === 'api_retry') this.report(`Retrying after a fault (${event.error ?? 'unknown'})`);
     const limit = event.rate_limit_info;
     if (limit) this.limit = limit.status === 'rejected' ? { resetsAt: limit.resetsAt } : undefined;
   }
 
   private readMessage({ message, error }: ClaudeEvent): void {
     this.lastError = error;
-    if (message?.usage) this.spent.set(message.id, tokensOf(message.usage));
-    for (const block of message?.content ?? []) {
-      const activity = block.text ?? this.describeToolCall(block);
-      if (activity) this.onActivity(activity);
+    if (message?.usage && !this.over) {
+      this.spent.set(message.id, tokensOf(message.usage));
+      // A call that is ended has no total, and its messages give a lower bound.
+      this.tokens = [...this.spent.values()].reduce(addTokens, NO_TOKENS);
     }
+    for (const block of message?.content ?? []) this.report(block.text ?? this.describeToolCall(block));
   }
 
   private readResult(event: ClaudeEvent): void {
     const { result, structured_output: structured } = event;
     this.over = true;
-    this.total = event.usage && tokensOf(event.usage);
+    if (event.usage) this.tokens = tokensOf(event.usage);
     if (!event.is_error) {
       this.reply = structured === undefined ? result : JSON.stringify(structured);
       return;
@@ -103,7 +83,7 @@ export class ClaudeTurn implements Turn {
     if (input?.command) return `$ ${input.command}`;
     const file = input?.file_path ?? input?.notebook_path;
     if (!file) return input?.pattern && `search ${input.pattern}`;
-    return `${name === 'Read' ? 'read' : 'edit'} ${toRepositoryPath(this.root, resolve(this.root, file))}`;
+    return `${name === 'Read' ? 'read' : 'edit'} ${this.listFiles([file])}`;
   }
 }
 

@@ -13,7 +13,7 @@ const GUARDED_TOOLS = 'Bash|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Gr
 const MAKE_FILE = "require('node:fs').writeFileSync(process.argv[1], '')";
 
 /** The settings that install the guard for one call, with the user's own untouched. */
-export function guardSettings(): object {
+export function guardHooks(): object {
   const hook = nodeHook(HOOK_SCRIPT);
   return withHooks({
     PreToolUse: [{ matcher: GUARDED_TOOLS, hooks: [{ ...hook, onFailure: 'block' }] }],

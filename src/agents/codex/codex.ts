@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CallResult } from '../../journal/call.ts';
 import { renderTemplate } from '../../system/package-files.ts';
-import { isWindows } from '../../system/platform.ts';
+import { PLATFORM_SHELL } from '../../system/platform.ts';
 import type { AgentDefinition, AgentOptions, CallRequest, OpenAgent } from '../agent.ts';
 import { callNotMade } from '../faults.ts';
 import type { Installation } from '../installation.ts';
@@ -37,7 +37,7 @@ export const openCodex: OpenAgent = async (options) => {
 
   async function exec(request: CallRequest, restore?: RestoreService): Promise<CallResult> {
     const notes = await sandboxNotes(codex.limits, request.folder, restore);
-    return runTurn('Codex', new CodexTurn(root, (text) => request.onActivity(text)), {
+    return runTurn('Codex', new CodexTurn(root, request.onActivity), {
       program: codex.program,
       args: [
         ...codex.args,
@@ -60,7 +60,7 @@ export const openCodex: OpenAgent = async (options) => {
       structuredReplies: true,
       sandbox: isSandboxed(options),
       usage: true,
-      shell: isWindows ? 'powershell' : 'bash',
+      shell: PLATFORM_SHELL,
     },
     async call(request) {
       const refused = guard ? await followUpdate().catch(callNotMade) : undefined;

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import { cp, readdir } from 'node:fs/promises';
 import { homedir, release } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { dotnetEnvironment, findDotnet } from '../../system/dotnet.ts';
 import { HarnessError } from '../../system/errors.ts';
-import { ensureFolder, readIfExists, withScratchFolder, writeAtomically } from '../../system/files.ts';
+import { readTextOrEmpty, withScratchFolder, writeAtomically } from '../../system/files.ts';
+import { sha256 } from '../../system/hash.ts';
 import { packageFile } from '../../system/package-files.ts';
 import { userCacheFolder } from '../../system/paths.ts';
 import { type ProcessResult, runProcess, succeeded } from '../../system/process/run.ts';
@@ -65,7 +65,7 @@ export function probeDotnet(sandbox: Sandbox, root: string): Promise<ProbeOutcom
 
 /** What the last probe found on this machine, with this version of Codex and this sandbox. */
 export async function recallLimits(version: string, sandbox: Sandbox): Promise<DotnetLimit[] | undefined> {
-  return parseLine(limitsSchema, await textOf(await limitsFile(version, sandbox)));
+  return parseLine(limitsSchema, await readTextOrEmpty(await limitsFile(version, sandbox)));
 }
 
 export async function rememberLimits(
@@ -74,26 +74,18 @@ export async function rememberLimits(
   limits: DotnetLimit[],
 ): Promise<void> {
   const file = await limitsFile(version, sandbox);
-  try {
-    await ensureFolder(dirname(file));
-    await writeAtomically(file, JSON.stringify(limits));
-  } catch {
-    // The next run probes again.
-  }
+  // If it cannot be saved, the next run probes again.
+  await writeAtomically(file, JSON.stringify(limits)).catch(() => undefined);
 }
 
 async function limitsFile(version: string, { args, userArgs }: Sandbox): Promise<string> {
-  const config = await textOf(join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'config.toml'));
+  const config = await readTextOrEmpty(
+    join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'config.toml'),
+  );
   // Only the lines that choose a sandbox: Codex itself adds others all the time.
   const choice = config.match(/^[^=\n]*(sandbox|mxc)[^=\n]*=.*/gm);
-  const key = createHash('sha256')
-    .update(JSON.stringify([release(), args, userArgs, choice]))
-    .digest('hex');
+  const key = sha256(JSON.stringify([release(), args, userArgs, choice]));
   return join(userCacheFolder(), 'sandbox', `codex-${version}-${key.slice(0, 16)}.json`);
-}
-
-async function textOf(file: string): Promise<string> {
-  return (await readIfExists(file))?.toString('utf8') ?? '';
 }
 
 function cannotBuild(build: ProcessResult): never {

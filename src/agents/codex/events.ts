@@ -1,11 +1,7 @@
 import * as z from 'zod';
-import { addTokens, type CallFault, NO_TOKENS, type Tokens } from '../../journal/call.ts';
-import { toRepositoryPath } from '../../system/paths.ts';
-import { listSome } from '../../system/text.ts';
-import { parseLine, type Turn } from '../turn.ts';
+import { addTokens, type CallFault } from '../../journal/call.ts';
+import { count, parseLine, Turn } from '../turn.ts';
 import { classifyFailure, startFailure } from './faults.ts';
-
-const count = z.number().catch(0);
 
 // Loose on purpose: Codex adds event types and fields often.
 const eventSchema = z.object({
@@ -28,26 +24,16 @@ const eventSchema = z.object({
 
 type CodexEvent = z.output<typeof eventSchema>;
 
-export class CodexTurn implements Turn {
-  started = false;
-  over = false;
-  /** From turn.failed alone: `error` events also occur in calls that succeed. */
-  fault: CallFault | undefined;
-  tokens: Tokens = NO_TOKENS;
-  reply: string | undefined;
+export class CodexTurn extends Turn {
   private ranCommand = false;
   private notStarted: CallFault | undefined;
-
-  constructor(
-    private readonly root: string,
-    private readonly onActivity: (text: string) => void,
-  ) {}
 
   read(line: string): void {
     const event = parseLine(eventSchema, line);
     if (!event) return;
     if (event.type === 'turn.started') this.started = true;
     if (event.type === 'turn.completed' || event.type === 'turn.failed') this.over = true;
+    // `error` events also occur in calls that succeed.
     if (event.type === 'turn.failed')
       this.fault = classifyFailure(event.error?.message ?? 'The turn failed.');
     if (event.item?.type === 'agent_message') this.reply = event.item.text;
@@ -62,12 +48,11 @@ export class CodexTurn implements Turn {
       const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = event.usage;
       this.tokens = addTokens(this.tokens, { input, cached, output });
     }
-    const activity = this.describe(event);
-    if (activity) this.onActivity(activity);
+    this.report(this.describe(event));
   }
 
   /** Codex ends a turn normally also when not one of its commands could start. */
-  faultAtExit(stderr: string): CallFault | undefined {
+  override faultAtExit(stderr: string): CallFault | undefined {
     return this.ranCommand ? undefined : (this.notStarted ?? startFailure(stderr));
   }
 
@@ -76,8 +61,8 @@ export class CodexTurn implements Turn {
     if (type === 'item.started' && item?.command) return `$ ${withoutShell(item.command)}`;
     if (type !== 'item.completed') return undefined;
     if (!item?.changes) return item?.text;
-    const paths = item.changes.map(({ path }) => toRepositoryPath(this.root, path));
-    return `${item.status === 'failed' ? 'could not edit' : 'edit'} ${listSome(paths, 3)}`;
+    const files = this.listFiles(item.changes.map(({ path }) => path));
+    return `${item.status === 'failed' ? 'could not edit' : 'edit'} ${files}`;
   }
 }
 

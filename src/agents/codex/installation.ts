@@ -14,7 +14,7 @@ const OUTSIDE_FEATURES = ['apps', 'plugins', 'browser_use', 'computer_use', 'ima
 const serversSchema = z.array(z.object({ name: z.string() }));
 
 export async function findCodex(root: string, settings: AgentSettings): Promise<Installation> {
-  const { program, version } = await findInstallation(root, settings.command ?? 'codex', INSTALL);
+  const { program, version } = await findInstallation(root, settings, INSTALL);
   // Codex takes the first pwsh on PATH, and its sandbox cannot start the one from winget or the Store.
   const env = isWindows ? { PATH: withoutStoreApps(process.env.PATH ?? '') } : undefined;
   return { program: { ...program, env }, version };

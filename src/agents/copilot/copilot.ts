@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { AgentSettings } from '../../config/execution-settings.ts';
 import { HOOK_STARTED_FILE } from '../../guard/session-file.ts';
 import { addTokens, NO_TOKENS, type Tokens } from '../../journal/call.ts';
-import { readIfExists, remove } from '../../system/files.ts';
-import { isWindows } from '../../system/platform.ts';
-import type { AgentDefinition, AgentOptions, OpenAgent } from '../agent.ts';
+import { readTextOrEmpty, remove } from '../../system/files.ts';
+import { PLATFORM_SHELL } from '../../system/platform.ts';
+import type { AgentDefinition, OpenAgent } from '../agent.ts';
 import { findInstallation } from '../installation.ts';
-import { parseLine, runTurn } from '../turn.ts';
+import { count, parseLine, runTurn } from '../turn.ts';
 import { CopilotTurn } from './events.ts';
 import { guardArgs, requireWorkingHooks } from './hooks.ts';
 
@@ -21,7 +22,6 @@ const CHANGING_TOOLS = ['create', 'edit', 'apply_patch', ...SHELL_TOOLS];
 /** Copilot may log in with one of these, so it gets them, and keeps them from its commands. */
 const LOGIN_TOKENS = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN'];
 
-const count = z.number().catch(0);
 const usageSchema = z.object({
   modelMetrics: z.record(
     z.string(),
@@ -30,10 +30,9 @@ const usageSchema = z.object({
 });
 
 /** The user's own GitHub Copilot CLI, with their login and model. */
-const openCopilot: OpenAgent = async (options) => {
-  const { root, settings, guard = false } = options;
-  const installation = await findInstallation(root, settings.command ?? 'copilot', INSTALL);
-  const args = argumentsFor(options);
+const openCopilot: OpenAgent = async ({ root, settings, guard = false, readOnly }) => {
+  const installation = await findInstallation(root, settings, INSTALL);
+  const args = argumentsFor(settings, readOnly);
   if (guard) await requireWorkingHooks(installation, root, args);
   return {
     identity: { kind: 'copilot', version: installation.version, model: settings.model, guarded: guard },
@@ -42,18 +41,16 @@ const openCopilot: OpenAgent = async (options) => {
       structuredReplies: false,
       sandbox: false,
       usage: true,
-      shell: isWindows ? 'powershell' : 'bash',
+      shell: PLATFORM_SHELL,
     },
     async call(request) {
-      const [usageFile, hookFile] = [
-        join(request.folder, 'usage.json'),
-        join(request.folder, HOOK_STARTED_FILE),
-      ];
+      const usageFile = join(request.folder, 'usage.json');
+      const hookFile = join(request.folder, HOOK_STARTED_FILE);
       await Promise.all([remove(usageFile), remove(hookFile)]);
       const login = Object.fromEntries(
         LOGIN_TOKENS.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
       );
-      const turn = new CopilotTurn(root, (text) => request.onActivity(text), guard ? hookFile : undefined);
+      const turn = new CopilotTurn(root, request.onActivity, guard ? hookFile : undefined);
       const result = await runTurn('Copilot', turn, {
         program: installation.program,
         args: [...args, ...(guard ? await guardArgs(request.folder) : []), '--usage-output-file', usageFile],
@@ -72,8 +69,8 @@ export const copilotAgent: AgentDefinition = {
   ci: { package: '@github/copilot@1.0.102', secret: 'COPILOT_GITHUB_TOKEN' },
   open: openCopilot,
   async inspect(root, settings) {
-    const installation = await findInstallation(root, settings.command ?? 'copilot', INSTALL);
-    const args = argumentsFor({ root, settings, usesDotnet: false });
+    const installation = await findInstallation(root, settings, INSTALL);
+    const args = argumentsFor(settings);
     return {
       description: `GitHub Copilot CLI ${installation.version}`,
       hooks: () => requireWorkingHooks(installation, root, args),
@@ -81,7 +78,7 @@ export const copilotAgent: AgentDefinition = {
   },
 };
 
-function argumentsFor({ settings, readOnly }: AgentOptions): string[] {
+function argumentsFor(settings: AgentSettings, readOnly = false): string[] {
   const tools = [...READING_TOOLS, ...(readOnly ? [] : CHANGING_TOOLS)];
   return [
     '--output-format=json',
@@ -101,9 +98,9 @@ function argumentsFor({ settings, readOnly }: AgentOptions): string[] {
   ];
 }
 
-/** A call that was ended may have left no file. */
+/** They are in a file, not in the events. A call that was ended may have left no file. */
 async function readTokens(file: string): Promise<Tokens> {
-  const report = parseLine(usageSchema, (await readIfExists(file))?.toString('utf8') ?? '');
+  const report = parseLine(usageSchema, await readTextOrEmpty(file));
   return Object.values(report?.modelMetrics ?? {})
     .map(({ usage }) => ({
       input: usage.inputTokens,

@@ -1,15 +1,10 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import * as z from 'zod';
 import { filesInPatch } from '../../guard/patch.ts';
-import { type CallFault, NO_TOKENS } from '../../journal/call.ts';
-import { toRepositoryPath } from '../../system/paths.ts';
-import { listSome } from '../../system/text.ts';
+import type { CallFault } from '../../journal/call.ts';
 import { noCredit, unusableModel, usageLimit } from '../faults.ts';
-import { parseLine, type Turn } from '../turn.ts';
+import { parseLine, text, Turn } from '../turn.ts';
 import { HOOKS_OFF, HOOKS_REMEDY } from './hooks.ts';
-
-const text = z.string().optional().catch(undefined);
 
 // Loose on purpose: Copilot adds event types and fields often.
 const dataSchema = z.object({
@@ -36,23 +31,19 @@ type EventData = z.output<typeof dataSchema>;
 const LOGIN =
   'Run `copilot login`, or check your token and that your plan and organization allow Copilot CLI.';
 
-export class CopilotTurn implements Turn {
-  started = false;
-  over = false;
-  fault: CallFault | undefined;
-  /** They are in a file, not in the events. */
-  readonly tokens = NO_TOKENS;
-  reply: string | undefined;
+export class CopilotTurn extends Turn {
   private lastError: EventData | undefined;
   private readonly stop = new AbortController();
   /** Aborted when a turn starts and the hook has not run: a policy can switch hooks off at any time. */
   readonly unguarded = this.stop.signal;
 
   constructor(
-    private readonly root: string,
-    private readonly onActivity: (text: string) => void,
+    root: string,
+    onActivity: (text: string) => void,
     private readonly hookFile: string | undefined,
-  ) {}
+  ) {
+    super(root, onActivity);
+  }
 
   read(line: string): void {
     const event = parseLine(eventSchema, line);
@@ -66,14 +57,13 @@ export class CopilotTurn implements Turn {
     }
     if (type === 'assistant.message' && data.content) {
       this.reply = data.content;
-      this.onActivity(data.content);
+      this.report(data.content);
     }
-    const activity = type === 'tool.execution_start' ? this.describeToolCall(data) : undefined;
-    if (activity) this.onActivity(activity);
+    if (type === 'tool.execution_start') this.report(this.describeToolCall(data));
   }
 
   /** With no login, Copilot stops before its first event. */
-  faultAtExit(stderr: string): CallFault | undefined {
+  override faultAtExit(stderr: string): CallFault | undefined {
     const message = this.started
       ? undefined
       : /No authentication information found.*|Authentication failed.*/.exec(stderr)?.[0];
@@ -88,14 +78,10 @@ export class CopilotTurn implements Turn {
   }
 
   private describeToolCall({ toolName, arguments: given }: EventData): string | undefined {
-    const shown = (path: string): string => toRepositoryPath(this.root, resolve(this.root, path));
     if (typeof given === 'string')
-      return `edit ${listSome(
-        filesInPatch(given).map(({ path }) => shown(path)),
-        3,
-      )}`;
+      return `edit ${this.listFiles(filesInPatch(given).map(({ path }) => path))}`;
     if (given?.command) return `$ ${given.command}`;
-    if (given?.path) return `${toolName === 'view' ? 'read' : 'edit'} ${shown(given.path)}`;
+    if (given?.path) return `${toolName === 'view' ? 'read' : 'edit'} ${this.listFiles([given.path])}`;
     return given?.pattern && `search ${given.pattern}`;
   }
 }

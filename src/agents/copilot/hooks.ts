@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS, hookCommandLine } from '../../guard/hook/command-line.ts';
 import { HarnessError } from '../../system/errors.ts';
-import { ensureFolder, writeAtomically } from '../../system/files.ts';
+import { writeAtomically } from '../../system/files.ts';
 import { oneLine } from '../../system/text.ts';
 import { isAtLeast } from '../../system/versions.ts';
 import { startWithoutModel } from '../hook-check.ts';
@@ -16,7 +16,7 @@ export const HOOKS_REMEDY =
 
 /** Writes a plugin that holds the guard for one call, with the user's settings untouched. */
 export async function guardArgs(callFolder: string): Promise<string[]> {
-  const folder = await ensureFolder(join(callFolder, 'copilot-plugin'));
+  const folder = join(callFolder, 'copilot-plugin');
   const line = hookCommandLine();
   // Copilot runs the tool when a hook times out, so the hook's limit lies beyond the call's.
   const hook = [{ type: 'command', bash: line, powershell: line, timeoutSec: HOOK_TIMEOUT_SECONDS }];
@@ -38,15 +38,12 @@ export async function requireWorkingHooks(
     const message = `Copilot ${version} may run a command even when the guard's hook fails.`;
     throw new HarnessError('environment', message, HOOKS_REMEDY);
   }
+  // The user's own provider is neither asked nor named.
+  const ownProvider = Object.keys(process.env).filter((name) => name.startsWith('COPILOT_PROVIDER_'));
   const { ranHook, stdout, stderr } = await startWithoutModel(program, root, async (url, folder) => ({
     args: [...args, ...(await guardArgs(folder))],
     env: {
-      // The user's own provider is neither asked nor named.
-      ...Object.fromEntries(
-        Object.keys(process.env).flatMap((name) =>
-          name.startsWith('COPILOT_PROVIDER_') ? [[name, undefined]] : [],
-        ),
-      ),
+      ...Object.fromEntries(ownProvider.map((name) => [name, undefined])),
       COPILOT_OFFLINE: 'true',
       COPILOT_PROVIDER_BASE_URL: url,
       COPILOT_MODEL: 'none',

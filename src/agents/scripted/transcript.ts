@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readIfExists } from '../../system/files.ts';
+import { readTextOrEmpty } from '../../system/files.ts';
 import { maskedJson } from '../../system/secrets.ts';
 import { oneLine } from '../../system/text.ts';
 import { RAW_OUTPUT_FILES } from '../agent.ts';
@@ -34,7 +34,7 @@ export class Transcript {
 }
 
 export async function readTranscript(folder: string): Promise<TranscriptTurn[]> {
-  const text = (await readIfExists(join(folder, RAW_OUTPUT_FILES.stdout)))?.toString('utf8') ?? '';
+  const text = await readTextOrEmpty(join(folder, RAW_OUTPUT_FILES.stdout));
   return text.split('\n').flatMap((line) => (line ? [JSON.parse(line) as TranscriptTurn] : []));
 }
 
