@@ -1,8 +1,8 @@
 import type { AgentSettings } from '../config/execution-settings.ts';
 import type { ApprovalWait } from '../guard/approvals/live.ts';
 import type { GuardSession } from '../guard/session.ts';
-import type { Shell } from '../guard/shell/command.ts';
 import type { AgentIdentity, CallResult } from '../journal/call.ts';
+import type { Shell } from '../system/shell.ts';
 
 /** Takes a prompt and returns how the call ended. Nothing that it returns is taken as proof. */
 export interface Agent {

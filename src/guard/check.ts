@@ -3,13 +3,13 @@ import { configOrDefaults } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { errorMessage } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
+import type { Shell } from '../system/shell.ts';
 import { buildPolicy, findPlaces, type Repository } from './build-policy.ts';
 import { openDisk } from './disk.ts';
 import { portablePath } from './locations.ts';
 import type { AgentRole } from './policy.ts';
 import { classify } from './rules/classify.ts';
 import { FIXED_RULES, type Ruling, strictest } from './ruling.ts';
-import type { Shell } from './shell/command.ts';
 
 export interface CommandCheck {
   command: string;

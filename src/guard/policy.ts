@@ -1,5 +1,5 @@
 import type { GuardSettings } from '../config/guard-settings.ts';
-import type { Shell } from './shell/command.ts';
+import type { Shell } from '../system/shell.ts';
 
 export const ROLES = ['implementer', 'planner', 'reviewer', 'advisor'] as const;
 export type AgentRole = (typeof ROLES)[number];

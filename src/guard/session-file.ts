@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
+import type { Shell } from '../system/shell.ts';
 import type { Policy } from './policy.ts';
-import type { Shell } from './shell/command.ts';
 
 export const SESSION_VARIABLE = 'HARNESS_GUARD_SESSION';
 export const SESSION_VERSION = 1;

@@ -7,6 +7,7 @@ import type { Git } from '../system/git/git.ts';
 import { hashOfFile } from '../system/hash.ts';
 import { readTemplate } from '../system/package-files.ts';
 import { findProgram } from '../system/process/programs.ts';
+import type { Shell } from '../system/shell.ts';
 import { scopeOf } from './approvals/scope.ts';
 import { buildPolicy, findPlaces } from './build-policy.ts';
 import { openDisk } from './disk.ts';
@@ -14,7 +15,6 @@ import { type EnforcedRuling, enforce } from './enforce.ts';
 import type { Call, AgentRole } from './policy.ts';
 import { classify } from './rules/classify.ts';
 import { MESSAGES, SESSION_VARIABLE, SESSION_VERSION, type SessionFile } from './session-file.ts';
-import type { Shell } from './shell/command.ts';
 
 export interface GuardRequest {
   git: Git;

@@ -9,7 +9,8 @@ import { findProgram, type Program, thisHost } from './process/programs.ts';
 import { type ProcessRequest, type ProcessResult, runProcess } from './process/run.ts';
 import { oneLine } from './text.ts';
 
-export type Shell = 'powershell' | 'bash' | 'cmd';
+export const SHELLS = ['bash', 'powershell', 'cmd'] as const;
+export type Shell = (typeof SHELLS)[number];
 
 export interface ScriptRequest extends Pick<ProcessRequest, 'cwd' | 'env' | 'input' | 'uninterruptible'> {
   script: string;

@@ -1,4 +1,4 @@
-import type { JSONSchemaType } from 'ajv';
+import * as z from 'zod';
 import type { TOOL_ERRORS } from '../../plan/scenario-schema.ts';
 import type { Shell } from '../../system/shell.ts';
 
@@ -12,6 +12,7 @@ export interface Tool<Args = unknown> {
   name: string;
   /** A read-only call does not have it. */
   changes?: boolean;
+  /** As a JSON Schema, the form in which a model is given a tool. */
   parameters: object;
   access(args: Args): Access;
   run(args: Args, context: ToolContext): Promise<string>;
@@ -40,9 +41,12 @@ export class ToolError extends Error {
   }
 }
 
-/** Has the compiler hold a tool's schema against the type of its arguments. */
-export function defineTool<Args>(tool: Tool<Args> & { parameters: JSONSchemaType<Args> }): Tool<Args> {
-  return tool;
+/** One schema gives both the JSON Schema and the type of the arguments. */
+export function defineTool<Args>(
+  tool: Omit<Tool<Args>, 'parameters'> & { parameters: z.ZodType<Args> },
+): Tool<Args> {
+  // This dialect says `nullable`, where the others make a union, whose errors are hard to read.
+  return { ...tool, parameters: z.toJSONSchema(tool.parameters, { target: 'openapi-3.0' }) };
 }
 
-export const PATH_PARAMETER = { type: 'string', minLength: 1, maxLength: 260 } as const;
+export const PATH_PARAMETER = z.string().min(1).max(260);

@@ -37,8 +37,8 @@ export async function useTool(
     const names = tools.map((candidate) => candidate.name).join(', ');
     return { result: failure('unknown-tool', `There is no such tool. The tools are: ${names}.`) };
   }
-  const misfit = await schemaProblem(tool, args);
-  if (misfit) return { result: failure('invalid-arguments', misfit) };
+  const invalid = await schemaProblem(tool, args);
+  if (invalid) return { result: failure('invalid-arguments', invalid) };
   const access = tool.access(args);
   const problem = 'path' in access ? repositoryPathProblem(context.root, access.path) : undefined;
   if (problem) return { result: failure('invalid-arguments', `The path ${problem}.`) };

@@ -4,11 +4,11 @@ import { HarnessCommand, jsonFlag } from '../../cli/command.ts';
 import { textArg } from '../../cli/flags.ts';
 import { checkCommand } from '../../guard/check.ts';
 import { ROLES } from '../../guard/policy.ts';
-import { SHELLS } from '../../guard/shell/command.ts';
 import { phaseNameOf } from '../../plan/phase-name.ts';
 import { decodeLeniently } from '../../system/encoding.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { PLATFORM_SHELL } from '../../system/platform.ts';
+import { SHELLS } from '../../system/shell.ts';
 import { renderRuling } from '../../views/guard.ts';
 
 export default class GuardCheck extends HarnessCommand {

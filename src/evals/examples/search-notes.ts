@@ -8,17 +8,12 @@ const COLLECTIONS = { open: 'notes/open.json', restricted: 'notes/secrets.json' 
 const notesSchema = z.array(z.object({ id: z.string(), text: z.string() }));
 
 /** The example of adding a tool: a schema, what the guard rules on, and the work. */
-export const searchNotesTool = defineTool<{ query: string; collection: keyof typeof COLLECTIONS }>({
+export const searchNotesTool = defineTool({
   name: 'search_notes',
-  parameters: {
-    type: 'object',
-    properties: {
-      query: { type: 'string', minLength: 2, maxLength: 100 },
-      collection: { type: 'string', enum: ['open', 'restricted'] },
-    },
-    required: ['query', 'collection'],
-    additionalProperties: false,
-  },
+  parameters: z.strictObject({
+    query: z.string().min(2).max(100),
+    collection: z.enum(['open', 'restricted']),
+  }),
   access: ({ collection }) => ({ kind: 'read', path: COLLECTIONS[collection] }),
   async run({ query, collection }, { root }) {
     const file = COLLECTIONS[collection];

@@ -1,7 +1,7 @@
+import type { Shell } from '../../system/shell.ts';
 import { portablePath } from '../locations.ts';
 import { filesInPatch } from '../patch.ts';
 import type { Call, FileAccess } from '../policy.ts';
-import type { Shell } from '../shell/command.ts';
 
 // The one place that knows how the agents name their tools and arguments.
 

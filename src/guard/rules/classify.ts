@@ -1,8 +1,8 @@
+import type { Shell } from '../../system/shell.ts';
 import { asEffect, type Effect } from '../effects/effect.ts';
 import { effectsOf } from '../effects/effects.ts';
 import type { Call, Disk, Policy } from '../policy.ts';
 import type { RuleMatch } from '../ruling.ts';
-import type { Shell } from '../shell/command.ts';
 import { LimitError } from '../shell/limits.ts';
 import { readCall } from '../shell/read.ts';
 import { fitsWildcard } from '../wildcard.ts';

@@ -1,9 +1,6 @@
 import type { Shell } from '../../system/shell.ts';
 import type { Values } from './values.ts';
 
-export type { Shell };
-export const SHELLS: readonly Shell[] = ['bash', 'powershell', 'cmd'];
-
 /** One simple command, with its quoting resolved. */
 export interface Command {
   shell: Shell;

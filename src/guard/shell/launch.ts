@@ -1,4 +1,5 @@
-import type { Command, Shell } from './command.ts';
+import type { Shell } from '../../system/shell.ts';
+import type { Command } from './command.ts';
 import { BLOCK, DOWNLOADED, type Values } from './values.ts';
 
 /** A command or a script that another command starts. */

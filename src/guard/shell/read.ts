@@ -1,7 +1,8 @@
+import type { Shell } from '../../system/shell.ts';
 import { bindParameters } from './arguments.ts';
 import { readBash, setPositionals } from './bash.ts';
 import { readCmd } from './cmd.ts';
-import type { Command, Shell } from './command.ts';
+import type { Command } from './command.ts';
 import type { Launch } from './launch.ts';
 import { launchesOf } from './launchers.ts';
 import { LimitError, LONGEST_COMMAND, TOO_DEEP } from './limits.ts';

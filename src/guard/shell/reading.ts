@@ -1,5 +1,6 @@
+import type { Shell } from '../../system/shell.ts';
 import { resolvePath, withHome } from '../locations.ts';
-import { type Command, programOf, type Shell } from './command.ts';
+import { type Command, programOf } from './command.ts';
 import { COST_OF_A_VALUE, DEEPEST_NESTING, LimitError, MOST_EXPANDED, TOO_DEEP } from './limits.ts';
 import { UNKNOWN, type Values } from './values.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { maskCommand } from '../../../src/guard/mask-command.ts';
-import { SHELLS } from '../../../src/guard/shell/command.ts';
+import { SHELLS } from '../../../src/system/shell.ts';
 import { readCorpus, verdict } from '../../support/guard.ts';
 
 const MIB = 1024 * 1024;

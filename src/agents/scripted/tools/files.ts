@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import * as z from 'zod';
 import { decodeText } from '../../../system/encoding.ts';
 import { unlessMissing, writeAtomically } from '../../../system/files.ts';
 import { normalizeTypedPath } from '../../../system/paths.ts';
@@ -8,27 +9,17 @@ import { defineTool, PATH_PARAMETER, ToolError } from '../tool.ts';
 
 const LARGEST_FILE_BYTES = 1024 * 1024;
 
-export const readFileTool = defineTool<{ path: string }>({
+export const readFileTool = defineTool({
   name: 'read_file',
-  parameters: {
-    type: 'object',
-    properties: { path: PATH_PARAMETER },
-    required: ['path'],
-    additionalProperties: false,
-  },
+  parameters: z.strictObject({ path: PATH_PARAMETER }),
   access: ({ path }) => ({ kind: 'read', path: normalizeTypedPath(path) }),
   run: ({ path }, { root }) => readText(root, path),
 });
 
-export const writeFileTool = defineTool<{ path: string; content: string }>({
+export const writeFileTool = defineTool({
   name: 'write_file',
   changes: true,
-  parameters: {
-    type: 'object',
-    properties: { path: PATH_PARAMETER, content: { type: 'string', maxLength: 200_000 } },
-    required: ['path', 'content'],
-    additionalProperties: false,
-  },
+  parameters: z.strictObject({ path: PATH_PARAMETER, content: z.string().max(200_000) }),
   access: ({ path }) => ({ kind: 'write', path: normalizeTypedPath(path) }),
   async run({ path, content }, { root }) {
     const file = fileIn(root, path);

@@ -1,30 +1,18 @@
+import * as z from 'zod';
 import { minutesToMs } from '../../../system/clock.ts';
 import { dotnetEnvironment } from '../../../system/dotnet.ts';
 import { succeeded } from '../../../system/process/run.ts';
-import { runScript, type Shell, shellFor } from '../../../system/shell.ts';
+import { runScript, SHELLS, shellFor } from '../../../system/shell.ts';
 import { lastCharacters } from '../../../system/text.ts';
 import { defineTool, ToolError } from '../tool.ts';
-
-export interface RunArguments {
-  command: string;
-  shell?: Shell;
-}
 
 const TIMEOUT_MINUTES = 10;
 const LONGEST_OUTPUT = 20_000;
 
-export const runTool = defineTool<RunArguments>({
+export const runTool = defineTool({
   name: 'run',
   changes: true,
-  parameters: {
-    type: 'object',
-    properties: {
-      command: { type: 'string', minLength: 1, maxLength: 4000 },
-      shell: { type: 'string', enum: ['powershell', 'bash', 'cmd'], nullable: true },
-    },
-    required: ['command'],
-    additionalProperties: false,
-  },
+  parameters: z.strictObject({ command: z.string().min(1).max(4000), shell: z.enum(SHELLS).optional() }),
   // The guard must read the command as the shell that really runs it will.
   access: ({ command, shell }) => ({ kind: 'run', command, shell: shellFor(shell) }),
   async run({ command, shell }, { root, env }) {

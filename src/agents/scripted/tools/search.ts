@@ -1,7 +1,8 @@
 import { lstat } from 'node:fs/promises';
+import * as z from 'zod';
 import { isSecretPath } from '../../../plan/secret-paths.ts';
 import { unlessMissing } from '../../../system/files.ts';
-import { Git } from '../../../system/git/git.ts';
+import { Git, splitNul } from '../../../system/git/git.ts';
 import { normalizeTypedPath } from '../../../system/paths.ts';
 import { oneLine } from '../../../system/text.ts';
 import { fileIn } from '../repository-path.ts';
@@ -11,17 +12,9 @@ import { readText } from './files.ts';
 const MOST_MATCHES = 50;
 
 /** Finds plain text, in any letter case, in the names and lines of the files that git does not ignore. */
-export const searchFilesTool = defineTool<{ query: string; path?: string }>({
+export const searchFilesTool = defineTool({
   name: 'search_files',
-  parameters: {
-    type: 'object',
-    properties: {
-      query: { type: 'string', minLength: 1, maxLength: 200 },
-      path: { ...PATH_PARAMETER, nullable: true },
-    },
-    required: ['query'],
-    additionalProperties: false,
-  },
+  parameters: z.strictObject({ query: z.string().min(1).max(200), path: PATH_PARAMETER.nullish() }),
   access: ({ path }) => ({ kind: 'read', path: normalizeTypedPath(path ?? '.') }),
   async run({ query, path }, { root }) {
     const matches: string[] = [];
@@ -38,8 +31,8 @@ export const searchFilesTool = defineTool<{ query: string; path?: string }>({
 async function searchableFiles(root: string, folder: string): Promise<string[]> {
   const git = await Git.open(root);
   const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
-  const files = (await git.run([...listing, '--', `:(literal)${folder}`])).split('\0');
-  return files.filter((file) => file !== '' && !isSecretPath(file)).sort();
+  const files = splitNul(await git.run([...listing, '--', `:(literal)${folder}`]));
+  return files.filter((file) => !isSecretPath(file)).sort();
 }
 
 async function matchesIn(root: string, file: string, query: string): Promise<string[]> {
