@@ -61,11 +61,7 @@ export class Git {
     if (!existsSync(folder))
       throw new HarnessError('environment', `The folder ${folder} does not exist.`, 'Restore the folder.');
     const args = ['rev-parse', '--show-toplevel', '--git-dir', '--git-common-dir'];
-    const output = await client(program, folder)
-      .raw(args)
-      .catch((error: unknown) => {
-        throw gitFailure(args, gitOutput(error));
-      });
+    const output = await new Git(program, folder, '', '').read(args);
     const [root = '', gitDir = '', commonDir = ''] = output
       .split(/\r?\n/, 3)
       .map((path) => realPath(resolve(folder, path)));
