@@ -33,11 +33,11 @@ const auditFile = (stateDir: string): string => join(stateDir, 'audit.jsonl');
 export function audit(
   { policy, scope }: SessionFile,
   call: Call,
-  findings: readonly RuleMatch[],
+  matches: readonly RuleMatch[],
   { decision, rule, grants }: Ruling & { grants?: string[] },
 ): void {
   const text = callText(call);
-  const isHashed = !findings.some((finding) => UNHASHED.has(finding.rule));
+  const isHashed = !matches.some((match) => UNHASHED.has(match.rule));
   const entry: AuditEntry = {
     version: 1,
     at: timestamp(),

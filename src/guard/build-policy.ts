@@ -3,26 +3,16 @@ import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import { exclusionPattern } from '../config/exclusions.ts';
 import type { Config } from '../config/schema.ts';
+import type { Git } from '../system/git/git.ts';
 import { packageFile } from '../system/package-files.ts';
 import { openDisk } from './disk.ts';
 import { portablePath } from './locations.ts';
-import type { Places, Policy, AgentRole } from './policy.ts';
+import type { Places, Policy } from './policy.ts';
 
-/** The folders of a work tree. A Git is one. */
-export interface Repository {
-  root: string;
-  gitDir: string;
-  commonDir: string;
-  stateDir: string;
-}
+/** The folders of a work tree. */
+export type Repository = Pick<Git, 'root' | 'gitDir' | 'commonDir' | 'stateDir'>;
 
-export interface PolicyRequest {
-  places: Places;
-  config: Config;
-  role: AgentRole;
-  phase?: string;
-  branch?: string;
-}
+type PolicyRequest = Pick<Policy, 'places' | 'role' | 'phase' | 'branch'> & { config: Config };
 
 const FOLDER_VARIABLES =
   /^(APPDATA|LOCALAPPDATA|PROGRAMDATA|PROGRAMFILES|SYSTEMROOT|SYSTEMDRIVE|WINDIR|DOTNET_ROOT|NUGET_PACKAGES|CODEX_HOME|XDG_\w+_HOME)$/;

@@ -16,84 +16,71 @@ export interface EnforcedRuling extends Ruling {
   message?: string;
 }
 
-/** Counts approvals against a call's findings, then queues and audits what remains. */
-export function enforce(call: Call, findings: readonly RuleMatch[], session: SessionFile): EnforcedRuling {
-  const strictestFound = strictest(findings);
-  const ruling = { ...strictestFound, reason: maskCommand(strictestFound.reason) };
+/** A call, with the rules that it falls under. */
+export interface ClassifiedCall {
+  call: Call;
+  matches: readonly RuleMatch[];
+  session: SessionFile;
+}
+
+/** Counts approvals against a call's matches, then queues and audits what remains. */
+export function enforce(classified: ClassifiedCall): EnforcedRuling {
+  const { call, matches, session } = classified;
+  const found = strictest(matches);
+  const ruling = { ...found, reason: maskCommand(found.reason) };
   if (ruling.decision === 'allow') return ruling;
-  if (session.selfTest) return { ...ruling, message: denialMessage(ruling, session) };
-  if (ruling.decision === 'ask') return enforceAsk(call, findings, ruling, session);
-  audit(session, call, findings, ruling);
-  return ruling.decision === 'warn' ? ruling : { ...ruling, message: denialMessage(ruling, session) };
+  if (session.selfTest) return denied(ruling, session);
+  if (ruling.decision === 'ask') return useApprovals(classified, ruling) ?? ask(classified, ruling);
+  audit(session, call, matches, ruling);
+  return ruling.decision === 'warn' ? ruling : denied(ruling, session);
 }
 
 /** As `enforce`, but with `guard.askMinutes` an implementer's call waits for its approval. */
 export async function enforceWaiting(
-  call: Call,
-  findings: readonly RuleMatch[],
-  session: SessionFile,
+  classified: ClassifiedCall,
   callFolder: string,
 ): Promise<EnforcedRuling> {
-  const ruling = enforce(call, findings, session);
+  const { call, matches, session } = classified;
+  const ruling = enforce(classified);
   const { role, settings } = session.policy;
-  const asks = findings.filter(({ decision }) => decision === 'ask');
   // The agent can put a vague command in plainer words by itself.
-  const waits = settings.askMinutes > 0 && role === 'implementer' && !asks.every(({ isVague }) => isVague);
+  const waits = settings.askMinutes > 0 && role === 'implementer' && !isOnlyVague(matches);
   if (!waits || !ruling.request || !(await waitForAnswer(session, callFolder, ruling.request))) return ruling;
-  const approved = useApprovals(call, findings, ruling, session);
+  const approved = useApprovals(classified, ruling);
   if (approved) return approved;
   const refused: Ruling = { ...ruling, decision: 'deny', reason: 'A person turned this down.' };
-  audit(session, call, findings, refused);
-  return { ...refused, message: denialMessage(refused, session) };
+  audit(session, call, matches, refused);
+  return denied(refused, session);
 }
 
-function useApprovals(
-  call: Call,
-  findings: readonly RuleMatch[],
-  { rule }: Ruling,
-  session: SessionFile,
-): Ruling | undefined {
-  const grants = useGrants(
-    session,
-    call,
-    findings.filter(({ decision }) => decision === 'ask'),
-  );
+function useApprovals({ call, matches, session }: ClassifiedCall, { rule }: Ruling): Ruling | undefined {
+  const grants = useGrants(session, call, asksAmong(matches));
   if (!grants) return undefined;
   const approved: Ruling = { decision: 'allow', rule, reason: 'A person approved this.' };
-  audit(session, call, findings, { ...approved, grants });
+  audit(session, call, matches, { ...approved, grants });
   return approved;
 }
 
-function enforceAsk(
-  call: Call,
-  findings: readonly RuleMatch[],
-  ruling: Ruling,
-  session: SessionFile,
-): EnforcedRuling {
-  const asks = findings.filter(({ decision }) => decision === 'ask');
-  const approved = useApprovals(call, findings, ruling, session);
-  if (approved) return approved;
-  const request = queueRequest(session, describeCall(call, session), ruling);
-  audit(session, call, findings, ruling);
-  return { ...ruling, request, message: questionMessage(ruling, asks, session, request) };
-}
-
-function denialMessage({ rule, reason }: Ruling, { messages }: SessionFile): string {
-  return fillTemplate(messages.deny, { rule: rule ?? '', reason });
-}
-
-function questionMessage(
-  { rule, reason }: Ruling,
-  asks: readonly RuleMatch[],
-  session: SessionFile,
-  request = '(not saved)',
-): string {
+function ask({ call, matches, session }: ClassifiedCall, ruling: Ruling): EnforcedRuling {
   const { messages } = session;
-  const values = { rule: rule ?? '', reason, request };
-  const message = fillTemplate(
-    asks.every(({ isVague }) => isVague) ? messages.unreadable : messages.ask,
-    values,
-  );
+  const request = queueRequest(session, describeCall(call, session), ruling);
+  audit(session, call, matches, ruling);
+  const values = { rule: ruling.rule ?? '', reason: ruling.reason, request: request ?? '(not saved)' };
+  const question = fillTemplate(isOnlyVague(matches) ? messages.unreadable : messages.ask, values);
   const commands = approvedCommands(session).join('\n');
-  return commands ? `${message}\n${fillTemplate(messages.approved, { commands })}` : message;
+  const message = commands ? `${question}\n${fillTemplate(messages.approved, { commands })}` : question;
+  return { ...ruling, request, message };
+}
+
+function denied(ruling: Ruling, { messages }: SessionFile): EnforcedRuling {
+  const { rule, reason } = ruling;
+  return { ...ruling, message: fillTemplate(messages.deny, { rule: rule ?? '', reason }) };
+}
+
+function asksAmong(matches: readonly RuleMatch[]): RuleMatch[] {
+  return matches.filter(({ decision }) => decision === 'ask');
+}
+
+function isOnlyVague(matches: readonly RuleMatch[]): boolean {
+  return asksAmong(matches).every(({ isVague }) => isVague);
 }

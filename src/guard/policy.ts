@@ -35,7 +35,7 @@ export interface Policy {
     folders: string[];
     names: string[];
     exempt: string[];
-    exemptPatterns?: string[];
+    exemptPatterns: string[];
     newFilesOnly: boolean;
   };
 }

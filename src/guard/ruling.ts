@@ -42,9 +42,9 @@ export interface RuleMatch extends Ruling {
 const FIXED_ORDER: readonly string[] = Object.keys(FIXED_RULES);
 
 /** Deny beats ask, and ask beats allow. Between equals, the rule that tells the most is named. */
-export function strictest(findings: readonly RuleMatch[]): Ruling {
+export function strictest(matches: readonly RuleMatch[]): Ruling {
   const severity = ({ decision }: RuleMatch): number => DECISIONS.indexOf(decision);
-  const [first] = findings.toSorted((a, b) => severity(b) - severity(a) || placeOf(a.rule) - placeOf(b.rule));
+  const [first] = matches.toSorted((a, b) => severity(b) - severity(a) || placeOf(a.rule) - placeOf(b.rule));
   if (!first) return { decision: 'allow', rule: null, reason: 'No rule applies.' };
   return { decision: first.decision, rule: first.rule, reason: first.reason };
 }

@@ -8,7 +8,7 @@ import { hashOfFile } from '../system/hash.ts';
 import { readTemplate } from '../system/package-files.ts';
 import { findProgram } from '../system/process/programs.ts';
 import type { Shell } from '../system/shell.ts';
-import { scopeOf } from './approvals/scope.ts';
+import { scopeOf } from './approvals/permissions.ts';
 import { buildPolicy, findPlaces } from './build-policy.ts';
 import { openDisk } from './disk.ts';
 import { type EnforcedRuling, enforce } from './enforce.ts';
@@ -43,7 +43,7 @@ export async function openGuardSession(request: GuardRequest): Promise<GuardSess
   const session = await describeSession(request);
   const cwd = session.policy.places.root;
   const ruleOn = async (call: Call): Promise<EnforcedRuling> =>
-    enforce(call, classify(call, session.policy, openDisk()), session);
+    enforce({ call, matches: classify(call, session.policy, openDisk()), session });
   return {
     env: {
       ...(await writeSession(request.folder, session)),

@@ -1,5 +1,5 @@
 import { HOOK_TIMEOUT_SECONDS, hookCommandLine } from '../../guard/hook/command-line.ts';
-import { expectDenial, WITHOUT_GUARD } from '../../guard/hook/probe.ts';
+import { expectDenial, WITHOUT_GUARD } from '../../guard/self-test.ts';
 import { SESSION_VARIABLE } from '../../guard/session-file.ts';
 import { HarnessError } from '../../system/errors.ts';
 import type { Program } from '../../system/process/programs.ts';

@@ -7,11 +7,10 @@ import type { Git } from '../../system/git/git.ts';
 import { oneLine } from '../../system/text.ts';
 import { type Scope, SESSION_VARIABLE } from '../session-file.ts';
 import { type Grant, grantsFolder, isLive, readGrants } from './grants.ts';
-import { isFor } from './permissions.ts';
+import { isFor, scopeOf } from './permissions.ts';
 import type { Proposal } from './proposals.ts';
 import { removeRecord, writeRecord } from './records.ts';
 import { type Request, requestsFolder, waitingRequests } from './requests.ts';
-import { scopeOf } from './scope.ts';
 
 type Terms = Omit<Grant, 'version' | 'id' | 'grantedAt' | 'expiresAt'>;
 

@@ -10,8 +10,7 @@ import { classify } from '../rules/classify.ts';
 import { ruleOnHost } from '../rules/hosts.ts';
 import { type Ruling, strictest } from '../ruling.ts';
 import type { Scope } from '../session-file.ts';
-import { type PermissionTarget, targetOf } from './permissions.ts';
-import { scopeOf } from './scope.ts';
+import { type PermissionTarget, scopeOf, targetOf } from './permissions.ts';
 
 /** A permission of a step, as a person is asked about it. */
 export interface Proposal extends PermissionTarget {
@@ -33,20 +32,14 @@ export async function proposeGrants(git: Git, config: Config, phase: string): Pr
     for (const permission of step.permissions) {
       const target = targetOf(permission);
       const { reason, uses = config.guard.grantUses } = permission;
-      proposals.push({
-        ...target,
-        scope,
-        stepName: step.name,
-        reason,
-        uses,
-        ruling: unapproved(target, policy),
-      });
+      const ruling = ruleWithoutApproval(target, policy);
+      proposals.push({ ...target, scope, stepName: step.name, reason, uses, ruling });
     }
   }
   return proposals;
 }
 
-function unapproved({ kind, value }: PermissionTarget, policy: Policy): Ruling {
+function ruleWithoutApproval({ kind, value }: PermissionTarget, policy: Policy): Ruling {
   if (kind === 'host') return strictest(ruleOnHost(value.toLowerCase(), policy));
   const { root: cwd, home } = policy.places;
   const call: Call =

@@ -2,22 +2,19 @@ import { join } from 'node:path';
 import { timestamp } from '../../system/clock.ts';
 import { sha256 } from '../../system/hash.ts';
 import type { Ruling } from '../ruling.ts';
-import type { SessionFile } from '../session-file.ts';
+import type { Scope, SessionFile } from '../session-file.ts';
 import type { CallDescription } from './call-identity.ts';
 import { readRecords, writeRecord } from './records.ts';
 
 /** A call that was stopped with `ask`, and waits for a person. */
-export interface Request extends CallDescription {
+export interface Request extends CallDescription, Scope {
   version: 1;
   id: string;
-  phase?: string;
-  step?: number;
   rule: string;
   reason: string;
   askedAt: string;
-  /** Set when the call waits for the answer, with the step as that call's session knows it. */
+  /** Set when the call waits for the answer, as is `stepHash`: the step as that call's session knows it. */
   waitsUntil?: string;
-  stepHash?: string;
 }
 
 export const requestsFolder = (stateDir: string): string => join(stateDir, 'approvals', 'requests');

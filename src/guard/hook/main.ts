@@ -6,7 +6,7 @@ import { classify } from '../rules/classify.ts';
 import { HOOK_STARTED_FILE, readSessionFile, SESSION_VARIABLE } from '../session-file.ts';
 import { type HookInput, toCall } from './tool-calls.ts';
 
-// This runs before every tool call, so what only a finding needs is loaded on demand.
+// This runs before every tool call, so what only a match needs is loaded on demand.
 
 /** Reads one hook event on stdin, and prints the answer. Silence lets the call through. */
 export async function main(): Promise<void> {
@@ -37,15 +37,11 @@ async function onToolCall(input: HookInput, sessionPath: string | undefined): Pr
   const disk = openDisk();
   const given = toCall(input, session.shell);
   const call = { ...given, cwd: disk.realPath(given.cwd) };
-  const findings = classify(call, session.policy, disk);
-  if (findings.length === 0) return undefined;
+  const matches = classify(call, session.policy, disk);
+  if (matches.length === 0) return undefined;
   const { enforceWaiting } = await import('../enforce.ts');
-  const { decision, rule, reason, message } = await enforceWaiting(
-    call,
-    findings,
-    session,
-    dirname(sessionPath ?? ''),
-  );
+  const callFolder = dirname(sessionPath ?? '');
+  const { decision, rule, reason, message } = await enforceWaiting({ call, matches, session }, callFolder);
   if (decision === 'allow') return undefined;
   if (decision !== 'warn') return denial(message ?? reason);
   return {

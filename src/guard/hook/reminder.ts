@@ -2,22 +2,17 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { type JsonPath, valueAt } from '../../config/json-document.ts';
 import { isBookkeeping, phaseIndexPath } from '../../plan/layout.ts';
 import { decodeLeniently } from '../../system/encoding.ts';
 import { hashOfFile } from '../../system/hash.ts';
-import { fillTemplate } from '../../system/text.ts';
-import { listSome } from '../../system/text.ts';
+import { fillTemplate, listSome } from '../../system/text.ts';
 import { openDisk } from '../disk.ts';
 import type { Policy } from '../policy.ts';
 import { missingTestFile } from '../rules/test-files.ts';
 import type { SessionFile } from '../session-file.ts';
 
 type SessionStep = NonNullable<SessionFile['work']>;
-
-interface StoredStep {
-  step?: unknown;
-  status?: unknown;
-}
 
 const OUTCOMES: readonly unknown[] = ['completed', 'error', 'blocked'];
 const GIT_TIMEOUT_MS = 20_000;
@@ -32,7 +27,7 @@ export function reminderFor({
   if (!work || phase === undefined) return undefined;
   const { root } = policy.places;
   const index = phaseIndexPath(phase);
-  const { status } = ownEntry(readJson(join(root, index)), step) ?? {};
+  const status = valueAt(ownEntry(readJson(join(root, index)), step), ['status']);
   const notes = [
     ...(OUTCOMES.includes(status) ? [] : [`Step ${step} has no outcome in ${index}: write its "status".`]),
     ...Object.entries(work.records)
@@ -71,8 +66,8 @@ function notesOnChanges(work: SessionStep, policy: Policy): string[] {
 /** The agent may have added test projects and exemptions. */
 function withAdditions(policy: Policy): Policy {
   const config = readJson(join(policy.places.root, '.harness/config.json'));
-  const projects = listAt(config, 'testProjects').filter((path) => typeof path === 'string');
-  const exempt = listAt(fieldAt(config, 'tdd'), 'exclude').map((entry) => fieldAt(entry, 'path'));
+  const projects = listAt(config, ['testProjects']).filter((path) => typeof path === 'string');
+  const exempt = listAt(config, ['tdd', 'exclude']).map((entry) => valueAt(entry, ['path']));
   const tests = {
     ...policy.tests,
     folders: [...policy.tests.folders, ...projects.map((path) => posix.dirname(path.replaceAll('\\', '/')))],
@@ -82,25 +77,20 @@ function withAdditions(policy: Policy): Policy {
 }
 
 /** A step with no number follows the one before it. */
-function ownEntry(index: unknown, step: number | undefined): StoredStep | undefined {
+function ownEntry(index: unknown, step: number | undefined): unknown {
   let number = -1;
-  return (
-    (listAt(index, 'steps') as (StoredStep | null)[]).find((entry) => {
-      number = entry?.step === undefined ? number + 1 : Number(entry.step);
-      return number === step;
-    }) ?? undefined
-  );
+  return listAt(index, ['steps']).find((entry) => {
+    const written = valueAt(entry, ['step']);
+    number = written === undefined ? number + 1 : Number(written);
+    return number === step;
+  });
 }
 
 function readJson(path: string): unknown {
   return existsSync(path) ? parse(decodeLeniently(readFileSync(path))) : undefined;
 }
 
-function fieldAt(value: unknown, key: string): unknown {
-  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>)[key] : undefined;
-}
-
-function listAt(value: unknown, key: string): unknown[] {
-  const list = fieldAt(value, key);
+function listAt(value: unknown, path: JsonPath): unknown[] {
+  const list = valueAt(value, path);
   return Array.isArray(list) ? list : [];
 }

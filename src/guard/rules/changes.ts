@@ -3,7 +3,7 @@ import { below, fileName, isBuildOutput } from '../locations.ts';
 import type { Policy } from '../policy.ts';
 import type { RuleMatch, Rule } from '../ruling.ts';
 import { isKnown } from '../shell/values.ts';
-import { type Context, finding } from './findings.ts';
+import { type Context, matchOf } from './match.ts';
 import { stateProblem } from './state.ts';
 import { isSecret, type PathTarget } from './target.ts';
 import { missingTestFile } from './test-files.ts';
@@ -17,7 +17,7 @@ const CI_OR_PACKAGING =
 export function ruleOnChange(effect: PathEffect, target: PathTarget, context: Context): RuleMatch[] {
   const { policy, disk } = context;
   const found = (rule: Rule, what: string): RuleMatch => ({
-    ...finding(policy, rule, what, { kind: 'write', value: target.path }),
+    ...matchOf(policy, rule, what, { kind: 'write', value: target.path }),
     isVague: rule === 'recursive-delete' && !isExact(target.path),
   });
   const state = stateProblem(effect, target, policy, context.command);
@@ -29,7 +29,7 @@ export function ruleOnChange(effect: PathEffect, target: PathTarget, context: Co
   switch (target.zone) {
     case 'unknown':
       return deletesTree && !isBuildOutput(target.shown)
-        ? [finding(policy, 'input/unreadable', 'The folder to delete is known only at run time')]
+        ? [matchOf(policy, 'input/unreadable', 'The folder to delete is known only at run time')]
         : [];
     case 'outside':
       return effect.kind === 'write'

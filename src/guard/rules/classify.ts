@@ -6,8 +6,8 @@ import type { RuleMatch } from '../ruling.ts';
 import { LimitError } from '../shell/limits.ts';
 import { readCall } from '../shell/read.ts';
 import { fitsWildcard } from '../wildcard.ts';
-import { type Context, finding } from './findings.ts';
 import { ruleOnHost } from './hosts.ts';
+import { type Context, matchOf } from './match.ts';
 import { ruleOnPath } from './paths.ts';
 import { locate } from './target.ts';
 
@@ -17,14 +17,14 @@ const LONGEST_PATH = 4096;
 export function classify(call: Call, policy: Policy, disk: Disk): RuleMatch[] {
   const context = { policy, disk, cwd: call.cwd };
   try {
-    const findings =
+    const matches =
       'command' in call
         ? ruleOnCommand(call.command, call.shell, { ...context, command: call.command })
         : call.files.flatMap((file) => ruleOnEffect(asEffect(file), context));
-    return findings.filter(({ decision }) => decision !== 'allow');
+    return matches.filter(({ decision }) => decision !== 'allow');
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
-    return [finding(policy, 'input/too-large', `The command is refused unread: ${error.message}`)];
+    return [matchOf(policy, 'input/too-large', `The command is refused unread: ${error.message}`)];
   }
 }
 
@@ -32,7 +32,7 @@ function ruleOnCommand(text: string, shell: Shell, context: Context): RuleMatch[
   const { policy } = context;
   const reading = readCall(text, shell, context.cwd, policy.places.environment);
   return [
-    ...(reading.runsDownload ? [finding(policy, 'floor/egress', 'It runs a download as a script')] : []),
+    ...(reading.runsDownload ? [matchOf(policy, 'floor/egress', 'It runs a download as a script')] : []),
     ...reading.commands.flatMap((command) => {
       // What a function does with its arguments was read in its body.
       const isFunction = reading.functions.has(command.name.toLowerCase());
@@ -45,7 +45,7 @@ function ruleOnCommand(text: string, shell: Shell, context: Context): RuleMatch[
     ),
     ...reading.problems
       .slice(0, 1)
-      .map((problem) => finding(policy, 'input/unreadable', `The command cannot be read: ${problem}`)),
+      .map((problem) => matchOf(policy, 'input/unreadable', `The command cannot be read: ${problem}`)),
   ];
 }
 
@@ -57,26 +57,26 @@ function ruleOnEffect(effect: Effect, context: Context): RuleMatch[] {
     case 'push': {
       const branch = effect.branch ?? policy.branch ?? '';
       const isProtected = policy.settings.protectedBranches.some((pattern) => fitsWildcard(pattern, branch));
-      return isProtected ? [finding(policy, 'protected-branch', `${branch} is a protected branch`)] : [];
+      return isProtected ? [matchOf(policy, 'protected-branch', `${branch} is a protected branch`)] : [];
     }
     case 'discard':
-      return isThrowAway(effect.cwd, context) ? [] : [finding(policy, 'git-discard', effect.what)];
+      return isThrowAway(effect.cwd, context) ? [] : [matchOf(policy, 'git-discard', effect.what)];
     case 'change':
       if (policy.role === 'implementer') return [];
       return [
-        finding(policy, 'locked/read-only', `The ${policy.role} may not run ${effect.what}, which writes`),
+        matchOf(policy, 'locked/read-only', `The ${policy.role} may not run ${effect.what}, which writes`),
       ];
     case 'act': {
-      const found = finding(policy, effect.rule, effect.what);
+      const found = matchOf(policy, effect.rule, effect.what);
       const writes = effect.rule === 'outside-write' && policy.role !== 'implementer';
-      if (writes) return [finding(policy, 'locked/read-only', effect.what)];
+      if (writes) return [matchOf(policy, 'locked/read-only', effect.what)];
       return [effect.final ? { ...found, decision: 'deny' } : found];
     }
     default:
       if (effect.path.length <= LONGEST_PATH) return ruleOnPath(effect, context);
       return effect.kind === 'mention'
         ? []
-        : [finding(policy, 'input/unreadable', 'A path is too long to be one')];
+        : [matchOf(policy, 'input/unreadable', 'A path is too long to be one')];
   }
 }
 

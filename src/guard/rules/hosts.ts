@@ -1,7 +1,7 @@
 import type { Policy } from '../policy.ts';
 import type { RuleMatch } from '../ruling.ts';
 import { isKnown } from '../shell/values.ts';
-import { finding } from './findings.ts';
+import { matchOf } from './match.ts';
 
 const LOOPBACK = /^(|([\w-]+\.)*localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[?::1\]?)$/;
 const PAYMENTS =
@@ -10,13 +10,13 @@ const PAYMENTS =
 export function ruleOnHost(host: string, policy: Policy): RuleMatch[] {
   if (LOOPBACK.test(host)) return [];
   if (PAYMENTS.test(host))
-    return [finding(policy, 'floor/billing', `${host} deals with payments or billing`)];
+    return [matchOf(policy, 'floor/billing', `${host} deals with payments or billing`)];
   if (!isKnown(host))
     return [
-      { ...finding(policy, 'floor/egress', 'The host to reach is known only at run time'), isVague: true },
+      { ...matchOf(policy, 'floor/egress', 'The host to reach is known only at run time'), isVague: true },
     ];
   if (policy.settings.allowedHosts.some((allowed) => coversHost(allowed, host))) return [];
-  return [finding(policy, 'floor/egress', `${host} is not an allowed host`, { kind: 'host', value: host })];
+  return [matchOf(policy, 'floor/egress', `${host} is not an allowed host`, { kind: 'host', value: host })];
 }
 
 export function coversHost(pattern: string, host: string): boolean {

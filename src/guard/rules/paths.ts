@@ -1,8 +1,8 @@
 import type { PathEffect } from '../effects/effect.ts';
 import type { RuleMatch } from '../ruling.ts';
 import { ruleOnChange } from './changes.ts';
-import { type Context, finding } from './findings.ts';
 import { ruleOnHost } from './hosts.ts';
+import { type Context, matchOf } from './match.ts';
 import { isSecret, locate } from './target.ts';
 
 const DEVICE = /^(\/dev\/(null|std(in|out|err)|tty|fd\/\d+|zero|u?random)|nul:?|con)$/i;
@@ -21,10 +21,10 @@ export function ruleOnPath(effect: PathEffect, context: Context): RuleMatch[] {
     return [...egress, ...ruleOnChange(effect, target, context)];
   }
   if (!isSecret(target, policy) || (kind === 'mention' && !disk.isFile(target.path))) return egress;
-  if (kind === 'stage') return [finding(policy, 'stage-secret', `${target.shown} is a secret file`)];
+  if (kind === 'stage') return [matchOf(policy, 'stage-secret', `${target.shown} is a secret file`)];
   return [
     ...egress,
-    finding(policy, 'floor/secret-read', `${target.shown} holds secrets`, {
+    matchOf(policy, 'floor/secret-read', `${target.shown} holds secrets`, {
       kind: 'read',
       value: target.path,
     }),

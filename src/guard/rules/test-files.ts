@@ -10,7 +10,7 @@ export function missingTestFile(path: string, { tests, places }: Policy, disk: D
     return undefined;
   if (tests.exempt.includes(path) || tests.folders.some((folder) => path.startsWith(`${folder}/`)))
     return undefined;
-  if (tests.exemptPatterns?.some((pattern) => new RegExp(pattern, 'i').test(path))) return undefined;
+  if (tests.exemptPatterns.some((pattern) => new RegExp(pattern, 'i').test(path))) return undefined;
   const name = fileName(path).slice(0, -'.cs'.length);
   const wanted = [name.split('.')[0] ?? name, name].flatMap((stem) =>
     tests.names.map((pattern) => pattern.split('{name}').join(stem)),

@@ -58,7 +58,7 @@ class BashReader {
       case 'Redirected':
         return this.visit(node.command, this.redirect(node.redirects) ?? input);
       case 'Subshell':
-        return this.reading.apart(() => this.visit(node.body, input));
+        return this.reading.inSubprocess(() => this.visit(node.body, input));
       case 'For':
       case 'Select': {
         const values = node.wordlist?.flatMap((word) => this.words.expand(word).flat());
@@ -78,7 +78,7 @@ class BashReader {
       case 'CommandExpansion':
       case 'ArithmeticCommandExpansion':
       case 'ProcessSubstitution':
-        return this.reading.apart(() => this.children(node, input));
+        return this.reading.inSubprocess(() => this.children(node, input));
       case 'Word':
         this.words.expand(node);
         return [];
@@ -94,7 +94,7 @@ class BashReader {
   }
 
   private command(node: Command, piped?: Values): Values {
-    this.reading.charge(['']);
+    this.reading.countText(['']);
     // Before a command name, an assignment holds for that command alone.
     const settings = node.prefix
       .filter((item) => item.type === 'Assignment')

@@ -75,7 +75,9 @@ class CmdReader extends Scanner {
   private loopValues(readsFiles: boolean): Values {
     const command = readsFiles ? this.take(/[ \t]*(?:'[^'\n]*'|`[^`\n]*`)/y)?.trim() : undefined;
     if (command)
-      return this.reading.apart(() => readCmd(command.slice(1, -1).replace(/\^(.)/g, '$1'), this.reading));
+      return this.reading.inSubprocess(() =>
+        readCmd(command.slice(1, -1).replace(/\^(.)/g, '$1'), this.reading),
+      );
     this.openGroups++;
     const values = this.words().flatMap((word) => word.flatMap((value) => value.split(/[,;]/)));
     this.openGroups--;

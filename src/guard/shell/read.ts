@@ -34,7 +34,7 @@ export function readCall(
 
 function readScript(text: string, shell: Shell, reading: Reading): Values {
   try {
-    reading.charge([text]);
+    reading.countText([text]);
     return READERS[shell](text.replace(/^\uFEFF/, ''), reading);
   } catch (error) {
     if (error instanceof RangeError) throw new LimitError(TOO_DEEP);
@@ -53,7 +53,7 @@ function follow(command: Command, reading: Reading): Values {
   return launches.flatMap((launch) =>
     launch.sameProcess
       ? reading.nested(() => start(launch, reading))
-      : reading.apart(() => start(launch, reading)),
+      : reading.inSubprocess(() => start(launch, reading)),
   );
 }
 

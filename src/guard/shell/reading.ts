@@ -64,11 +64,11 @@ export class Reading {
       powershell: /^(?:ENV:|(?=(?:HOME|PROFILE)$))(.*)/.exec(upper)?.[1] ?? '',
     }[shell];
     const fallback = Object.hasOwn(this.environment, inherited) ? this.environment[inherited] : undefined;
-    return this.charge(assigned ?? [fallback ?? UNKNOWN]);
+    return this.countText(assigned ?? [fallback ?? UNKNOWN]);
   }
 
   assign(name: string, shell: Shell, values: Values): void {
-    this.variables.set(shell === 'bash' ? name : name.toUpperCase(), this.charge(values));
+    this.variables.set(shell === 'bash' ? name : name.toUpperCase(), this.countText(values));
   }
 
   /** Records a command once for each program that its first word may be, and returns what it would print. */
@@ -99,13 +99,13 @@ export class Reading {
   }
 
   redirect(access: Redirection['access'], paths: Values): void {
-    for (const path of this.charge(paths))
+    for (const path of this.countText(paths))
       this.redirections.push({ access, path: this.withHome(path), cwd: this.cwd });
   }
 
   changeFolder(path: string): void {
     this.cwd = resolvePath(this.cwd, path);
-    this.charge([this.cwd]);
+    this.countText([this.cwd]);
   }
 
   nested<T>(read: () => T): T {
@@ -119,7 +119,7 @@ export class Reading {
   }
 
   /** Reads what runs in a process of its own, whose change of folder does not last. */
-  apart<T>(read: () => T): T {
+  inSubprocess<T>(read: () => T): T {
     const { cwd } = this;
     try {
       return this.nested(read);
@@ -159,17 +159,17 @@ export class Reading {
   }
 
   /** Counts text toward the limit on all that one call may expand to. */
-  charge(values: Values): Values {
+  countText(values: Values): Values {
     for (const value of values) this.expanded += value.length + COST_OF_A_VALUE;
     if (this.expanded > MOST_EXPANDED) throw new LimitError('it expands to over 16 MiB');
     return values;
   }
 
   private record(command: Command): Values {
-    this.charge([command.cwd]);
-    this.charge(command.args);
+    this.countText([command.cwd]);
+    this.countText(command.args);
     this.commands.push(command);
-    return this.charge(this.follow(command, this));
+    return this.countText(this.follow(command, this));
   }
 
   private withHome(value: string): string {

@@ -79,7 +79,7 @@ export abstract class ExpressionReader extends StringReader {
       else if (operator === '+') value = concatenate(value, right.flat());
       else if (operator === '??') value = [...value.filter((it) => it !== UNKNOWN), ...right.flat()];
       else value = derivedFrom([...value, ...right.flat()]);
-      this.reading.charge(value);
+      this.reading.countText(value);
     }
   }
 
@@ -96,7 +96,7 @@ export abstract class ExpressionReader extends StringReader {
     return format.split(/\{(\d{1,3})(?:[,:][^{}]*)?\}/).reduce<Values>(
       (text, piece, at) => {
         const isPlaceholder = at % 2 === 1;
-        return this.reading.charge(
+        return this.reading.countText(
           concatenate(text, isPlaceholder ? (args[Number(piece)] ?? [UNKNOWN]) : [piece]),
         );
       },

@@ -13,8 +13,8 @@ export interface Context {
 
 const LONGEST_REASON = 400;
 
-/** A finding with the decision that the settings give its rule. */
-export function finding(policy: Policy, rule: Rule, what: string, subject?: RuleMatch['subject']): RuleMatch {
+/** A match with the decision that the settings give its rule. */
+export function matchOf(policy: Policy, rule: Rule, what: string, subject?: RuleMatch['subject']): RuleMatch {
   // The fixed rules come last, so that no setting can replace one.
   const decisions: Record<Rule, GuardDecision> = { ...policy.settings.rules, ...FIXED_RULES };
   return {
