@@ -80,7 +80,7 @@ test("Claude Code's tools are ruled on as well", async () => {
   expect(
     await ask('Edit', { file_path: config, old_string: '"a"]', new_string: '"a", "b"]' }),
   ).toBeUndefined();
-  const edits = [{ old_string: '"Ledger.sln"', new_string: '"Empty.sln"' }];
+  const edits = [{ old_string: '"Debug"', new_string: '"Release"' }];
   expect(await ask('MultiEdit', { file_path: config, edits })).toEqual(denial('locked/state'));
 });
 
