@@ -23,14 +23,10 @@ export default class Doctor extends HarnessCommand {
     const show = (result: ProbeResult): void => {
       if (!flags.json) printResult(renderProbe(result, colorsFor(process.stdout)));
     };
-    const { outcome, probes } = await (flags['self-test']
-      ? runSelfTest(show)
-      : runDoctor(process.cwd(), show));
-    this.report(flags, {
-      outcome,
-      error: doctorProblem(probes, flags['self-test']),
-      json: { probes },
-      text: () => renderDoctorVerdict(probes, flags['self-test']),
-    });
+    const isSelfTest = flags['self-test'];
+    const { outcome, probes } = await (isSelfTest ? runSelfTest(show) : runDoctor(process.cwd(), show));
+    const error = doctorProblem(probes, isSelfTest);
+    const text = (): string => renderDoctorVerdict(error, isSelfTest);
+    this.report(flags, { outcome, error, json: { probes }, text });
   }
 }

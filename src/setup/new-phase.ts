@@ -34,7 +34,7 @@ export interface NewSteps {
   steps: NewStep[];
 }
 
-export interface NewStep {
+interface NewStep {
   step: number;
   name: string;
   file: string;

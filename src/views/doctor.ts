@@ -22,8 +22,7 @@ export function renderProbe(
   return `${paint(status.padEnd(STATUS_WIDTH))}  ${id.padEnd(ID_WIDTH)}  ${indent(text, margin).trimStart()}`;
 }
 
-export function renderDoctorVerdict(probes: ProbeResult[], isSelfTest: boolean): string {
-  const problem = doctorProblem(probes, isSelfTest);
+export function renderDoctorVerdict(problem: Problem | undefined, isSelfTest: boolean): string {
   if (problem) return `\n${problem.message} ${problem.remedy}`;
   return isSelfTest ? '\nThe self-test found no failure.' : '\nReady to run.';
 }

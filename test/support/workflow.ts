@@ -4,13 +4,14 @@ import cmdShim from 'cmd-shim';
 import { execa } from 'execa';
 import { parse } from 'yaml';
 import { ciSetupOf } from '../../src/agents/open-agent.ts';
-import { azurePipelines, githubWorkflows } from '../../src/setup/init/workflows.ts';
+import { workflowsOf } from '../../src/setup/init/files.ts';
 import { projectRoot } from './environment.ts';
 import { pwshPath } from './powershell.ts';
 import type { Repository } from './repository.ts';
 
 /** The jobs of both workflows, by their ids. */
-export const workflowsFor = (kind = 'codex') => githubWorkflows(ciSetupOf(kind));
+export const workflowsFor = (kind = 'codex') =>
+  workflowsOf('github', ciSetupOf(kind)).map(([path, text]) => ({ path, text }));
 export const workflowJobs = () => Object.assign({}, ...workflowsFor().map(({ text }) => parse(text).jobs));
 
 /** The commands that a runner would obey in a step's log, read by the runner's rules. */
@@ -34,7 +35,7 @@ export function runStep(repository: Repository, job: string, name: string, env =
 }
 
 export function runAzureStep(repository: Repository, name: string, env = {}) {
-  const [{ steps }] = parse(azurePipelines()[0].text).jobs;
+  const [{ steps }] = parse(workflowsOf('azure', ciSetupOf('codex'))[0][1]).jobs;
   return runScript(repository, steps.find((step) => step.displayName === name).pwsh, env);
 }
 

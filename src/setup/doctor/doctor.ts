@@ -13,25 +13,25 @@ import { gitProbe, identityProbe, nodeProbe, requiresProbe, shellProbe } from '.
 import { runtimeProbe } from './probes/runtime.ts';
 import { sdkProbe, supportProbe } from './probes/sdk.ts';
 
-const PROBES: Probe[] = [
-  nodeProbe,
-  gitProbe,
-  identityProbe,
-  shellProbe,
-  sdkProbe,
-  runtimeProbe,
-  supportProbe,
-  configProbe,
-  plansProbe,
-  requiresProbe,
-  agentProbe,
-  loginProbe,
-  sandboxProbe,
-  guardProbe,
-  rolesProbe,
-];
+const PROBES: Record<string, Probe> = {
+  node: nodeProbe,
+  git: gitProbe,
+  identity: identityProbe,
+  shell: shellProbe,
+  sdk: sdkProbe,
+  runtime: runtimeProbe,
+  support: supportProbe,
+  config: configProbe,
+  plans: plansProbe,
+  requires: requiresProbe,
+  agent: agentProbe,
+  login: loginProbe,
+  sandbox: sandboxProbe,
+  guard: guardProbe,
+  roles: rolesProbe,
+};
 
-export const PROBE_IDS = PROBES.map(({ id }) => id);
+export const PROBE_IDS = Object.keys(PROBES);
 
 export interface ProbeResult extends Omit<ProbeAnswer, 'status'> {
   id: string;
@@ -49,41 +49,33 @@ export async function runDoctor(
   folder: string,
   onResult: (result: ProbeResult) => void,
 ): Promise<DoctorReport> {
-  return runProbes(PROBES, await contextAt(folder), onResult);
+  return runProbes(Object.entries(PROBES), await contextAt(folder), onResult);
 }
 
 export async function runProbes(
-  list: readonly Probe[],
+  list: readonly [id: string, probe: Probe][],
   context: ProbeContext,
   onResult: (result: ProbeResult) => void,
 ): Promise<DoctorReport> {
   const probes: ProbeResult[] = [];
-  let outcome: Outcome = 'done';
-  for (const probe of list) {
-    const { result, fault } = await runProbe(probe, context);
-    if (fault && outcome !== 'environment') outcome = fault;
+  const faults: Outcome[] = [];
+  for (const [id, probe] of list) {
+    let result: ProbeResult;
+    try {
+      result = { id, ...(await probe(context)) };
+    } catch (error) {
+      throwIfInterrupted();
+      const failure = expectedFailure(error);
+      if (!failure) throw error;
+      const { kind, message, remedy, diagnostics } = failure;
+      result = { id, status: 'failed', message, remedy, diagnostics };
+      faults.push(kind);
+    }
     probes.push(result);
     onResult(result);
   }
-  return { outcome, probes };
-}
-
-async function runProbe(
-  probe: Probe,
-  context: ProbeContext,
-): Promise<{ result: ProbeResult; fault?: 'usage' | 'environment' }> {
-  try {
-    return { result: { id: probe.id, ...(await probe.run(context)) } };
-  } catch (error) {
-    throwIfInterrupted();
-    const failure = expectedFailure(error);
-    if (!failure) throw error;
-    const { kind, message, remedy, diagnostics } = failure;
-    return {
-      result: { id: probe.id, status: 'failed', message, remedy, diagnostics },
-      fault: kind === 'usage' ? kind : 'environment',
-    };
-  }
+  if (faults.length === 0) return { outcome: 'done', probes };
+  return { outcome: faults.every((kind) => kind === 'usage') ? 'usage' : 'environment', probes };
 }
 
 async function contextAt(folder: string): Promise<ProbeContext> {

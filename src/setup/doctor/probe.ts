@@ -6,10 +6,7 @@ import type { Git } from '../../system/git/git.ts';
 import type { Program } from '../../system/process/programs.ts';
 
 /** One thing that a run needs. It fails by throwing a HarnessError, whose remedy is shown. */
-export interface Probe {
-  id: string;
-  run(context: ProbeContext): Promise<ProbeAnswer>;
-}
+export type Probe = (context: ProbeContext) => Promise<ProbeAnswer>;
 
 export interface ProbeAnswer {
   status: 'ok' | 'warning' | 'skipped';

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import type { CiSetup } from '../../agents/agent.ts';
 import { parseConfig } from '../../config/load.ts';
 import { type Config, CONFIG_FILE } from '../../config/schema.ts';
@@ -16,14 +16,15 @@ import {
   SCHEMAS_FOLDER,
   SKILL_FILE,
   TOP_INDEX,
+  WORKFLOW_FILES,
 } from '../../plan/layout.ts';
 import { RepositoryFiles } from '../../plan/repository-files.ts';
 import { readIfExists, writeAtomically } from '../../system/files.ts';
 import type { Git } from '../../system/git/git.ts';
+import { formatJson } from '../../system/json.ts';
 import { packageFile, renderTemplate } from '../../system/package-files.ts';
 import { testCommands } from '../test-commands.ts';
 import type { InitAdvice } from './advice.ts';
-import { azurePipelines, githubWorkflows } from './workflows.ts';
 
 export interface InitFile {
   path: string;
@@ -44,23 +45,29 @@ const EVIDENCE_RULE = [
 ];
 const BUILD_OUTPUT_RULE = ['# Build output', 'bin/', 'obj/', 'TestResults/', '.vs/', '*.user', ''];
 
-export const asJson = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-
 /** Writes the files that are missing, and replaces none. */
 export async function writeMissingFiles(git: Git, contents: Contents): Promise<InitFile[]> {
-  const files = await writeUnlessThere(git.root, Object.entries(filesOf(contents)));
   return [
-    ...files,
+    ...(await writeUnlessThere(git.root, Object.entries(filesOf(contents)))),
     { path: GITIGNORE, action: await ignoreRawOutput(git) },
     { path: GITATTRIBUTES, action: await markEvidence(git) },
   ];
 }
 
 export function writeWorkflows(root: string, system: CiSystem, agent: CiSetup): Promise<InitFile[]> {
-  return writeUnlessThere(
-    root,
-    (system === 'azure' ? azurePipelines() : githubWorkflows(agent)).map(({ path, text }) => [path, text]),
-  );
+  return writeUnlessThere(root, workflowsOf(system, agent));
+}
+
+/** The files of `harness init --ci`. Nothing of the repository goes into their text. */
+export function workflowsOf(system: CiSystem, agent: CiSetup): [path: string, text: string][] {
+  const values = {
+    installHarness: renderTemplate('ci/install-harness.yml').trimEnd(),
+    installDotnet: renderTemplate('ci/install-dotnet.yml').trimEnd(),
+    agentPackage: agent.package,
+    agentSecret: agent.secret,
+  };
+  const templateOf = (path: string): string => (system === 'azure' ? 'azure-pipelines.yml' : basename(path));
+  return WORKFLOW_FILES[system].map((path) => [path, renderTemplate(`ci/${templateOf(path)}`, values)]);
 }
 
 async function writeUnlessThere(root: string, wanted: [string, string | Uint8Array][]): Promise<InitFile[]> {
@@ -97,9 +104,9 @@ function filesOf({ target, config, globalJson }: Contents): Record<string, strin
       commands: commandList(parseConfig(config).config),
     }),
     [SKILL_FILE]: renderTemplate('init/skill.md'),
-    [TOP_INDEX]: asJson({ $schema: `../${SCHEMAS_FOLDER}/phases.schema.json`, phases: [] }),
+    [TOP_INDEX]: formatJson({ $schema: `../${SCHEMAS_FOLDER}/phases.schema.json`, phases: [] }),
     [RECORDS_README]: renderTemplate('init/records.md'),
-    [GLOBAL_JSON]: asJson(globalJson),
+    [GLOBAL_JSON]: formatJson(globalJson),
   };
 }
 

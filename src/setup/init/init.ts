@@ -12,12 +12,13 @@ import { HarnessError } from '../../system/errors.ts';
 import { withScratchFolder, writeAtomically } from '../../system/files.ts';
 import { Git } from '../../system/git/git.ts';
 import { readStatus } from '../../system/git/trees.ts';
+import { formatJson } from '../../system/json.ts';
 import { endRunLeftovers } from '../../system/process/tree.ts';
 import { findRuntimes } from '../runtimes.ts';
 import { END_OF_SUPPORT, RECOMMENDED } from '../support.ts';
 import { type InitAdvice, type Asker, withSetting } from './advice.ts';
 import { discover, type DiscoveryRequest } from './discover.ts';
-import { asJson, gitignoreAdvice, type InitFile, writeMissingFiles, writeWorkflows } from './files.ts';
+import { gitignoreAdvice, type InitFile, writeMissingFiles, writeWorkflows } from './files.ts';
 import { ownStrictnessAdvice, runSettingsAdvice } from './project-settings.ts';
 import { findSdk, globalJsonAdvice, pinBeside, sdkPin } from './sdk-pin.ts';
 import { faultAdvice, lenientWorkspace, projectAdvice, verificationAdvice } from './trial.ts';
@@ -57,11 +58,7 @@ export async function initialize(request: InitRequest): Promise<Adoption> {
 async function adopt(git: Git, scratch: string, request: InitRequest): Promise<Adoption> {
   const first = await findSdk(git.root);
   const selected = first.ok ? first.version : undefined;
-  const {
-    document,
-    frameworks,
-    offered = [],
-  } = await findConfig({ ...request, git, scratch, sdk: selected });
+  const { document, frameworks, offered } = await findConfig({ ...request, git, scratch, sdk: selected });
   const { config } = parseConfig(document.bytes);
   const { target, testProjects } = config;
   const agent = ciSetupOf(settingsFor(config, 'implementer').kind);
@@ -92,12 +89,12 @@ async function countUncommitted(git: Git): Promise<number> {
 /** The config that is there, or a new one. */
 async function findConfig(
   request: DiscoveryRequest,
-): Promise<{ document: JsonDocument; frameworks?: string[]; offered?: Adoption['advice'] }> {
+): Promise<{ document: JsonDocument; frameworks?: string[]; offered: Adoption['advice'] }> {
   const existing = readJsonDocument(request.git.root, CONFIG_FILE);
   if (existing) {
     const { config } = parseConfig(existing.bytes);
     refuseOtherTarget(config.target, request);
-    return { document: existing, frameworks: config.frameworks };
+    return { document: existing, frameworks: config.frameworks, offered: [] };
   }
   const { target, testProjects, frameworks: targeted } = await discover(request);
   const offered = targeted ? undefined : await offerNewFramework(request);
@@ -115,9 +112,9 @@ async function findConfig(
     acceptance: true,
   };
   return {
-    document: parseJsonDocument(Buffer.from(asJson(config)), CONFIG_FILE),
+    document: parseJsonDocument(Buffer.from(formatJson(config)), CONFIG_FILE),
     frameworks,
-    offered: offered && [offered],
+    offered: offered ? [offered] : [],
   };
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { asJson, writeMissingFiles } from '../../../src/setup/init/files.ts';
+import { writeMissingFiles } from '../../../src/setup/init/files.ts';
 import { Git } from '../../../src/system/git/git.ts';
 import { createRepository } from '../../support/repository.ts';
 
@@ -9,7 +9,7 @@ it.each([
   ['All.slnx', ['dotnet test tests/T.csproj']],
 ])('for the target %s, gives the agent commands that work', async (target, commands) => {
   const repository = createRepository({ 'README.md': 'Ledger' });
-  const config = Buffer.from(asJson({ version: 2, target, testProjects: ['tests/T.csproj'] }));
+  const config = Buffer.from(JSON.stringify({ version: 2, target, testProjects: ['tests/T.csproj'] }));
   await writeMissingFiles(await Git.open(repository.root), { target, config, globalJson: {} });
   expect(readFileSync(repository.path('AGENTS.md'), 'utf8').match(/dotnet [^`]+/g)).toEqual(commands);
 });

@@ -5,25 +5,19 @@ import { RepositoryFiles } from '../../../plan/repository-files.ts';
 import { validatePlans } from '../../../plan/validate.ts';
 import { type Diagnostic, HarnessError } from '../../../system/errors.ts';
 import { plural } from '../../../system/text.ts';
-import { type ProbeAnswer, needs, ok, type Probe } from '../probe.ts';
+import { needs, ok, type ProbeAnswer, type ProbeContext } from '../probe.ts';
 
-export const configProbe: Probe = {
-  id: 'config',
-  async run({ git }) {
-    if (!git) return needs('a git repository');
-    return answerFor(CONFIG_FILE, checkConfig(new RepositoryFiles(git.root)));
-  },
-};
+export async function configProbe({ git }: ProbeContext): Promise<ProbeAnswer> {
+  if (!git) return needs('a git repository');
+  return answerFor(CONFIG_FILE, checkConfig(new RepositoryFiles(git.root)));
+}
 
-export const plansProbe: Probe = {
-  id: 'plans',
-  async run({ git }) {
-    if (!git) return needs('a git repository');
-    const { phases, diagnostics } = await validatePlans(git.root);
-    const ofPlans = diagnostics.filter(({ file }) => file !== CONFIG_FILE);
-    return answerFor(plural(phases.length, 'phase'), ofPlans);
-  },
-};
+export async function plansProbe({ git }: ProbeContext): Promise<ProbeAnswer> {
+  if (!git) return needs('a git repository');
+  const { phases, diagnostics } = await validatePlans(git.root);
+  const ofPlans = diagnostics.filter(({ file }) => file !== CONFIG_FILE);
+  return answerFor(plural(phases.length, 'phase'), ofPlans);
+}
 
 /** Each diagnostic carries its own fix. */
 function answerFor(what: string, diagnostics: Diagnostic[]): ProbeAnswer {

@@ -5,18 +5,15 @@ import { listAll } from '../../../system/text.ts';
 import { missingRuntimes } from '../../../verify/dotnet/runtimes.ts';
 import { searchBuildFiles } from '../../build-files.ts';
 import { findRuntimes, type Runtimes } from '../../runtimes.ts';
-import { type ProbeAnswer, needs, ok, type Probe, usableDotnet, warning } from '../probe.ts';
+import { needs, ok, type ProbeAnswer, type ProbeContext, usableDotnet, warning } from '../probe.ts';
 
 /** A newer SDK builds net8.0, but the tests start only on the 8.0 runtime. */
-export const runtimeProbe: Probe = {
-  id: 'runtime',
-  async run({ git, config, folder }) {
-    const program = usableDotnet();
-    if (!program) return needs('dotnet');
-    const tested = git && config && (await withTestedFrameworks(git, config));
-    return judgeRuntimes(await findRuntimes(program, folder, git), tested);
-  },
-};
+export async function runtimeProbe({ git, config, folder }: ProbeContext): Promise<ProbeAnswer> {
+  const program = usableDotnet();
+  if (!program) return needs('dotnet');
+  const tested = git && config && (await withTestedFrameworks(git, config));
+  return judgeRuntimes(await findRuntimes(program, folder, git), tested);
+}
 
 /** Leaves only the frameworks that the test projects name, if each of them names its own. */
 async function withTestedFrameworks(git: Git, config: Config): Promise<Config> {
