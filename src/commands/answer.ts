@@ -7,7 +7,7 @@ import { refuseInsideAgent } from '../guard/approvals/approve.ts';
 import { Git } from '../system/git/git.ts';
 import { printWarnings, renderAnswer } from '../views/steering.ts';
 
-export default class Answer extends HarnessCommand {
+export default class AnswerCommand extends HarnessCommand {
   static override summary = "Answer a blocked step's question, or decline its request, and make it pending.";
   static override description =
     'The question and the answer are committed with the plan. Later attempts and the reviewer get them as your decision.';
@@ -25,7 +25,7 @@ export default class Answer extends HarnessCommand {
   };
 
   async run(): Promise<void> {
-    const { args, flags } = await this.parse(Answer);
+    const { args, flags } = await this.parse(AnswerCommand);
     refuseInsideAgent();
     const git = await Git.open(process.cwd());
     const phase = await checkedOutPhase(git, args.phase);

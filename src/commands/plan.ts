@@ -3,8 +3,8 @@ import { HarnessCommand, jsonFlag } from '../cli/command.ts';
 import { agentFlags, agentOptions, textArg } from '../cli/flags.ts';
 import { loadConfig } from '../config/load.ts';
 import { draftPhase } from '../delivery/draft/plan.ts';
-import { asArgument } from '../plan/command-line.ts';
 import { phaseNameOf } from '../plan/phase-name.ts';
+import { readPlanState } from '../state/phase-state.ts';
 import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { Git } from '../system/git/git.ts';
 import { draftedJson, renderDrafted } from '../views/draft.ts';
@@ -55,7 +55,7 @@ export default class Plan extends HarnessCommand {
     };
     const holder = { command: 'harness plan', phase: phase && phaseNameOf(phase) };
     const drafted = await withWorkTreeLock(git, holder, () => draftPhase(request));
-    const next = `harness approve ${asArgument(drafted.plan.phase)}`;
+    const { next } = await readPlanState(git.root, drafted.plan.phase, git);
     this.report(flags, {
       json: { ...draftedJson(drafted), next },
       text: (colors) => renderDrafted(drafted, next, colors),

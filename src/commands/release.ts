@@ -7,7 +7,7 @@ import { withWorkTreeLock } from '../state/work-tree-lock.ts';
 import { printReleaseCheck, releaseEnding, renderRelease } from '../views/release.ts';
 import { showChecks } from '../views/verification.ts';
 
-export default class Release extends HarnessCommand {
+export default class ReleaseCommand extends HarnessCommand {
   static override summary =
     'Check that a phase is fit to merge, and write its pull request text and evidence pack.';
   static override description = 'It restores, builds and tests a fresh clone of HEAD. It publishes nothing.';
@@ -40,7 +40,7 @@ export default class Release extends HarnessCommand {
   };
 
   async run(): Promise<void> {
-    const { args, flags } = await this.parse(Release);
+    const { args, flags } = await this.parse(ReleaseCommand);
     const { tag, base, out, reverify, 'no-review': noReview } = flags;
     const { git, config, phase } = await openPhaseWork(args.phase, 'failed');
     const progress = { onCheck: printReleaseCheck, onProgress: showChecks() };

@@ -9,7 +9,7 @@ import { openFile } from '../system/open-file.ts';
 import { type Colors, printWarning, SHORT_LINE, shown, shownLine } from '../views/output.ts';
 import { alignColumns } from '../views/table.ts';
 
-export default class Report extends HarnessCommand {
+export default class ReportCommand extends HarnessCommand {
   static override summary = 'Write one HTML page with the plan, the progress, and whether to ship.';
   static override description =
     'The page needs no server and no network. It goes in the state folder, where a run keeps it current.';
@@ -26,7 +26,7 @@ export default class Report extends HarnessCommand {
   };
 
   async run(): Promise<void> {
-    const { args, flags } = await this.parse(Report);
+    const { args, flags } = await this.parse(ReportCommand);
     const git = await Git.open(process.cwd());
     const phase = args.phase === undefined ? undefined : await locatePhase(git, args.phase);
     const out = flags.out === undefined ? undefined : await reportDestination(flags.out);

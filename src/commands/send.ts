@@ -6,7 +6,8 @@ import { locatePhase } from '../state/locate-phase.ts';
 import { checkoutOf } from '../state/worktrees.ts';
 import { HarnessError } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
-import { noteJson, renderCleared, renderSent } from '../views/steering.ts';
+import { plural } from '../system/text.ts';
+import { noteJson, renderSent } from '../views/steering.ts';
 
 export default class Send extends HarnessCommand {
   static override summary = 'Leave a note for the next call of a phase.';
@@ -40,7 +41,8 @@ export default class Send extends HarnessCommand {
     const note = args.text === undefined ? undefined : await sendNote(git, phase, args.text);
     this.report(flags, {
       json: { phase, cleared: cleared.length, note: note && noteJson(note) },
-      text: (colors) => (note ? renderSent(phase, note, colors) : renderCleared(cleared.length)),
+      text: (colors) =>
+        note ? renderSent(phase, note, colors) : `Dropped ${plural(cleared.length, 'note')}.`,
     });
   }
 }

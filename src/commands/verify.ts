@@ -11,8 +11,7 @@ import { verifyStepSoFar } from '../verify/step-so-far.ts';
 import { parseWaivers } from '../verify/waivers.ts';
 import type { WorkTreeVerification } from '../verify/work-tree.ts';
 import { verifyForCi, type VerifyView } from '../views/ci.ts';
-import { renderDiagnostic } from '../views/failure.ts';
-import { colorsFor, printProgress } from '../views/output.ts';
+import { printDiagnostic } from '../views/failure.ts';
 import { renderStepVerdict, renderVerdict, showChecks, verificationEnding } from '../views/verification.ts';
 
 export default class Verify extends HarnessCommand {
@@ -78,7 +77,7 @@ export default class Verify extends HarnessCommand {
       return;
     }
     const { verification, base, logDir } = await verify({
-      onWarning: (warning) => printProgress(renderDiagnostic(warning, colorsFor(process.stderr))),
+      onWarning: printDiagnostic,
       onProgress: showChecks(),
     });
     this.report(flags, {

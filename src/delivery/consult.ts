@@ -16,17 +16,22 @@ import { maskSecrets } from '../system/secrets.ts';
 import { readReply } from './reply.ts';
 import { watchRepository } from './watch-repository.ts';
 
-export interface ConsultantRequest {
+/** What a command or a run gives to any work that calls an agent. */
+export interface ConsultOptions {
   git: Git;
   config: Config;
-  role: 'planner' | 'reviewer' | 'advisor';
   choice?: AgentChoice;
   noGuard?: boolean;
-  phase?: string;
+  onActivity(this: void, text: string): void;
   onWarning?(this: void, message: string): void;
 }
 
-export interface Question {
+interface ConsultantRequest extends Omit<ConsultOptions, 'onActivity'> {
+  role: 'planner' | 'reviewer' | 'advisor';
+  phase?: string;
+}
+
+interface Question {
   prompt: string;
   /** Strict: every property is required, and no other is allowed. */
   schema: object;
@@ -35,7 +40,7 @@ export interface Question {
   onActivity(this: void, text: string): void;
 }
 
-export interface NoReply {
+interface NoReply {
   ok: false;
   problem: string;
   /** The service failed, not the model: the same question may work after a pause. */

@@ -9,11 +9,12 @@ import { judgePhase } from '../state/evidence/judge.ts';
 import { HarnessError } from '../system/errors.ts';
 import type { Git } from '../system/git/git.ts';
 import { note, warning } from '../verify/findings.ts';
+import type { VerifyRequest } from '../verify/verify.ts';
 import { parseWaivers, waiverName } from '../verify/waivers.ts';
 import { forkPoint, verifyWorkTree, type WorkTreeVerification } from '../verify/work-tree.ts';
 import { stepsSince } from './phase-base.ts';
 
-export interface GateRequest extends Omit<Parameters<typeof verifyWorkTree>[0], 'allow'> {
+interface GateRequest extends Pick<VerifyRequest, 'git' | 'config' | 'base' | 'onProgress'> {
   allow: Waiver[];
   /** A ref whose config is used in place of the work tree's. */
   configFrom?: string;

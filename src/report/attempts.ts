@@ -56,6 +56,10 @@ export function withEvidence(journaled: readonly Attempt[], evidence: Evidence |
   return attempts.sort((a, b) => Date.parse(a.startedAt) - Date.parse(b.startedAt));
 }
 
+export function tokensOfAttempts(attempts: readonly Attempt[]): Tokens {
+  return attempts.reduce((sum, { tokens = NO_TOKENS }) => addTokens(sum, tokens), NO_TOKENS);
+}
+
 function follow(attempts: Attempt[], entry: StepEvent): void {
   const last = attempts.at(-1);
   if (entry.type === 'call-started') {

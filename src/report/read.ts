@@ -8,33 +8,27 @@ import type { Spec } from '../plan/spec.ts';
 import { type PlanApproval, readApproval } from '../state/approval.ts';
 import { type Acceptance, judgeCriteria, type PhaseFacts, readPhaseFacts } from '../state/criteria.ts';
 import type { EvidenceStatus } from '../state/evidence/judge.ts';
-import type { LastRun } from '../state/last-run.ts';
-import { type Need, needsOf } from '../state/next-action.ts';
+import { needsOf } from '../state/next-action.ts';
 import type { PhaseState } from '../state/phase-state.ts';
-import type { WorkLocation } from '../state/place.ts';
-import type { ReviewStatus } from '../state/review.ts';
-import type { Git } from '../system/git/git.ts';
+import { withScratchFolder } from '../system/files.ts';
+import { Git } from '../system/git/git.ts';
 import { type Attempt, attemptsInJournal, withEvidence } from './attempts.ts';
 import { type FileDiff, readDiff } from './diff.ts';
-import { withSource } from './source.ts';
 
 const MOST_DIFF_LINES = 20_000;
 
 /** All that the report says about one phase, as plain data. */
-export interface PhaseReport {
-  phase: string;
+export interface PhaseReport extends Pick<
+  PhaseState,
+  'phase' | 'live' | 'needs' | 'next' | 'lastRun' | 'review'
+> {
   /** The branch that was read. */
   branch?: string;
-  place: WorkLocation['kind'];
-  live: boolean;
+  place: PhaseState['place']['kind'];
   spec?: Spec;
   approval: PlanApproval;
   steps: StepReport[];
-  needs: Need[];
-  next?: string;
-  lastRun?: LastRun;
   acceptance: Acceptance;
-  review?: ReviewStatus;
 }
 
 export interface StepReport {
@@ -50,8 +44,13 @@ export interface StepReport {
 }
 
 /** It only reads. The journal and the approvals are those of `git`, which all its work trees share. */
-export function readPhaseReport(git: Git, state: PhaseState, withDiffs = true): Promise<PhaseReport> {
-  return withSource(git, state, (files) => readFrom(files, git, state, withDiffs));
+export async function readPhaseReport(git: Git, state: PhaseState, withDiffs = true): Promise<PhaseReport> {
+  // The plan, the evidence and the review are read where the phase's work is.
+  const { place, branch } = state;
+  const read = (files: Git): Promise<PhaseReport> => readFrom(files, git, state, withDiffs);
+  if (place.kind === 'branch')
+    return withScratchFolder(async (folder) => read(await copyPlanFiles(git, branch, folder)));
+  return read(place.kind === 'here' ? git : await Git.open(place.path));
 }
 
 async function readFrom(files: Git, git: Git, state: PhaseState, withDiffs: boolean): Promise<PhaseReport> {
@@ -169,4 +168,14 @@ function timeSoFar({ number, outcome, startedAt }: Attempt): number | undefined 
   return outcome === 'running' && number !== undefined
     ? Math.max(0, Date.now() - Date.parse(startedAt))
     : undefined;
+}
+
+/** A clone that borrows the objects and checks out no code. It runs no hook, and leaves the repository as it is. */
+async function copyPlanFiles(here: Git, branch: string, folder: string): Promise<Git> {
+  const lightly = ['--quiet', '--shared', '--no-checkout', '--single-branch', '--no-tags', '--template='];
+  await here.run(['clone', ...lightly, `--branch=${branch}`, '--', here.commonDir, folder]);
+  const copy = await Git.open(folder);
+  await copy.run(['sparse-checkout', 'set', '--no-cone', '/phases/', '/docs/phase/']);
+  await copy.run(['read-tree', '-mu', 'HEAD']);
+  return copy;
 }

@@ -18,7 +18,7 @@ export interface VerifyView {
   onProgress: (progress: VerifyProgress) => void;
 }
 
-type Verify = (view: VerifyView) => Promise<{ verification: Verification; logDir: string }>;
+type RunVerification = (view: VerifyView) => Promise<{ verification: Verification; logDir: string }>;
 
 /** How one CI system is told things through a job's log. */
 interface CiFormat {
@@ -48,7 +48,7 @@ const CI_FORMATS: Record<CiSystem, CiFormat> = {
 const PLAIN = createColors(false);
 
 /** `harness verify --format`: the log, annotations and the job summary, also when it cannot start. */
-export async function verifyForCi(system: CiSystem, verify: Verify): Promise<Outcome> {
+export async function verifyForCi(system: CiSystem, verify: RunVerification): Promise<Outcome> {
   const format = CI_FORMATS[system];
   const log = (text: string): void => printResult(format.inert(text));
   // A summary that cannot be written does not change the verdict.

@@ -1,5 +1,5 @@
 import type { Diagnostic, HarnessError } from '../system/errors.ts';
-import { type Colors, shown } from './output.ts';
+import { type Colors, colorsFor, printProgress, shown } from './output.ts';
 
 export function renderFailure({ message, remedy, diagnostics }: HarnessError, colors: Colors): string {
   return [
@@ -7,6 +7,10 @@ export function renderFailure({ message, remedy, diagnostics }: HarnessError, co
     ...diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, colors)),
     ...(remedy ? [shown(remedy)] : []),
   ].join('\n');
+}
+
+export function printDiagnostic(diagnostic: Diagnostic): void {
+  printProgress(renderDiagnostic(diagnostic, colorsFor(process.stderr)));
 }
 
 /** file:line:column is what editors and terminals turn into a link. */

@@ -6,24 +6,18 @@ import { renderEntry, withTime, workerLabels } from './run/lines.ts';
 /** As a run shows it, but with the whole transcript and each cause in full. */
 export function logRenderer(colors: Colors): (entry: LogEntry) => string | undefined {
   const label = workerLabels(colors);
-  return (entry) => renderLogEntry(entry, colors, label);
-}
-
-function renderLogEntry(
-  entry: LogEntry,
-  colors: Colors,
-  label: ReturnType<typeof workerLabels>,
-): string | undefined {
-  if (entry.type === 'run-started') {
-    return colors.bold(`\nRun ${Number.parseInt(entry.run, 10)}, started ${timestamp(new Date(entry.at))}`);
-  }
-  let text = renderEntry(entry, colors);
-  if (entry.type === 'attempt-failed')
-    text = `  ${colors.red('✗ Refused.')}\n${indent(shown(entry.cause), '    ')}`;
-  if (entry.type === 'run-ended')
-    text = shown(`The run ended: ${entry.outcome}. ${entry.error?.message ?? ''}`).trim();
-  text = label(entry, text);
-  return text === undefined ? undefined : withTime(entry, text);
+  return (entry) => {
+    if (entry.type === 'run-started') {
+      return colors.bold(`\nRun ${Number.parseInt(entry.run, 10)}, started ${timestamp(new Date(entry.at))}`);
+    }
+    let text = renderEntry(entry, colors);
+    if (entry.type === 'attempt-failed')
+      text = `  ${colors.red('✗ Refused.')}\n${indent(shown(entry.cause), '    ')}`;
+    if (entry.type === 'run-ended')
+      text = shown(`The run ended: ${entry.outcome}. ${entry.error?.message ?? ''}`).trim();
+    text = label(entry, text);
+    return text === undefined ? undefined : withTime(entry, text);
+  };
 }
 
 export function renderLogFooter({ phase, events, attempts }: PhaseLog, colors: Colors): string {

@@ -1,7 +1,6 @@
 import type { Note } from '../executor/notes/notes.ts';
 import type { AnswerResult } from '../executor/resume/answer.ts';
 import type { Listener } from '../journal/events.ts';
-import { plural } from '../system/text.ts';
 import { type Colors, printWarning, renderNext, shown } from './output.ts';
 
 export function renderStop(runs: readonly { command: string; pid: number }[]): string {
@@ -17,10 +16,6 @@ export function renderSent(phase: string, { heldBack }: Note, colors: Colors): s
     `${colors.yellow('The note is held back.')} ${shown(heldBack)}`,
     'It goes out once that exists. To replace it, send another with --clear.',
   ].join('\n');
-}
-
-export function renderCleared(count: number): string {
-  return `Dropped ${plural(count, 'note')}.`;
 }
 
 export function noteJson({ id, sentAt, text, heldBack }: Note): object {

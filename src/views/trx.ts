@@ -1,3 +1,4 @@
+import { describeTests } from '../plan/prose.ts';
 import { plural } from '../system/text.ts';
 import type { JudgedFile } from '../verify/trx/judge-files.ts';
 import type { TestResult } from '../verify/trx/judge.ts';
@@ -14,33 +15,23 @@ export function renderTrxFiles(files: readonly JudgedFile[], colors: Colors): st
 }
 
 export function trxFilesJson(files: readonly JudgedFile[]): Omit<JudgedFile, 'failures'>[] {
-  return files.map(({ file, passed, failed, skipped, accepted, reasons }) => ({
-    file,
-    passed,
-    failed,
-    skipped,
-    accepted,
-    reasons,
-  }));
+  return files.map(({ failures: _failures, ...file }) => file);
 }
 
-function renderFile(
-  { file, passed, failed, skipped, accepted, reasons, failures }: JudgedFile,
-  colors: Colors,
-): string {
+function renderFile(judged: JudgedFile, colors: Colors): string {
+  const { file, passed, failed, skipped, accepted, reasons, failures } = judged;
   const verdict = accepted ? colors.green('accepted') : colors.red('rejected');
-  const counts =
-    passed + failed + skipped > 0 ? `  ${passed} passed, ${failed} failed, ${skipped} skipped` : '';
+  const counts = passed + failed + skipped > 0 ? `  ${describeTests(judged)}` : '';
   const more = failures.length - FAILURES_SHOWN;
   const details = [
     ...reasons.map(shown),
-    ...failures.slice(0, FAILURES_SHOWN).map((failure) => renderFailure(failure, colors)),
+    ...failures.slice(0, FAILURES_SHOWN).map((failure) => renderFailedTest(failure, colors)),
     ...(more > 0 ? [`and ${plural(more, 'more failed test')}`] : []),
   ];
   const heading = `${verdict}  ${shownLine(file, Infinity)}${colors.dim(counts)}`;
   return [heading, ...details.map((line) => indent(line))].join('\n');
 }
 
-function renderFailure({ name, message }: TestResult, colors: Colors): string {
+function renderFailedTest({ name, message }: TestResult, colors: Colors): string {
   return `${colors.red('failed:')} ${shownLine(name, SHORT_LINE)}${message ? `: ${shownLine(message, SHORT_LINE)}` : ''}`;
 }

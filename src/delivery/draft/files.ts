@@ -2,6 +2,7 @@ import { phaseIndexPath, stepFilePath } from '../../plan/layout.ts';
 import { specPath } from '../../plan/plan-files.ts';
 import { bulletList, fenced, prose } from '../../plan/prose.ts';
 import { DRAFT_KEY } from '../../state/approval.ts';
+import { formatJson } from '../../system/json.ts';
 import { markdownCode } from '../../system/markdown.ts';
 import { renderTemplate } from '../../system/package-files.ts';
 import { normalizeTypedPath } from '../../system/paths.ts';
@@ -49,7 +50,7 @@ export function indexText(
   steps: readonly DraftStep[],
   { phase, project, schema, ticket }: DraftContext,
 ): string {
-  const index = {
+  return formatJson({
     $schema: schema,
     project,
     phase,
@@ -57,8 +58,7 @@ export function indexText(
     ticket_url: ticket?.url,
     [DRAFT_KEY]: { version: 1 },
     steps: stepEntries(steps),
-  };
-  return `${JSON.stringify(index, undefined, 2)}\n`;
+  });
 }
 
 export function stepsWithSpec({ steps }: Draft, phase: string): DraftStep[] {

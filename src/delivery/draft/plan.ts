@@ -1,7 +1,5 @@
 import { join, parse } from 'node:path';
-import type { AgentChoice } from '../../config/execution-settings.ts';
 import { readJsonDocument } from '../../config/json-document.ts';
-import type { Config } from '../../config/schema.ts';
 import { addTokens, MOST_CALLS, NO_TOKENS, type Tokens } from '../../journal/call.ts';
 import { phaseIndexPath, SCHEMAS_FOLDER } from '../../plan/layout.ts';
 import { type PhasePlan, readPhasePlan } from '../../plan/phase-plan.ts';
@@ -9,13 +7,12 @@ import { bulletList, fenced } from '../../plan/prose.ts';
 import { readTopIndex } from '../../plan/state.ts';
 import { HarnessError } from '../../system/errors.ts';
 import { exists } from '../../system/files.ts';
-import type { Git } from '../../system/git/git.ts';
 import { pause } from '../../system/interruption.ts';
 import { newLogFolder } from '../../system/log-folder.ts';
 import { renderTemplate } from '../../system/package-files.ts';
 import { maskSecrets } from '../../system/secrets.ts';
 import { oneLine } from '../../system/text.ts';
-import { openConsultant, replyRule } from '../consult.ts';
+import { type ConsultOptions, openConsultant, replyRule } from '../consult.ts';
 import { replySchemaOf } from '../reply.ts';
 import { type Brief, type PlanInput, readBrief } from './brief.ts';
 import { checkDraft, chosenNameProblem } from './check.ts';
@@ -25,13 +22,7 @@ import { revisedIndex } from './revised-index.ts';
 import { type Draft, draftShape } from './shape.ts';
 import { writePhaseFiles } from './write.ts';
 
-export interface PlanRequest extends PlanInput {
-  git: Git;
-  config: Config;
-  choice?: AgentChoice;
-  noGuard?: boolean;
-  onActivity(this: void, text: string): void;
-  onWarning(this: void, message: string): void;
+interface PlanRequest extends PlanInput, ConsultOptions {
   /** Given when a person is there to answer. A blank answer keeps the planner's assumption. */
   ask?(this: void, question: string): Promise<string>;
 }
@@ -67,7 +58,7 @@ export async function draftPhase(request: PlanRequest): Promise<DraftedPhase> {
   const dropped = brief.earlier.filter((path) => !files.has(path)).map((path) => [path, undefined] as const);
   const previous = earlier && join(folder, 'previous');
   await writePhaseFiles(root, context.phase, new Map([...files, ...dropped]), previous);
-  for (const warning of revised?.warnings ?? []) request.onWarning(warning);
+  for (const warning of revised?.warnings ?? []) request.onWarning?.(warning);
   return {
     plan: await readPhasePlan(root, context.phase),
     files: [...files.keys()],
@@ -105,12 +96,8 @@ async function obtainDraft(request: PlanRequest, brief: Brief): Promise<ValidDra
   let [prompt, tokens] = [first, NO_TOKENS];
 
   for (let calls = 1; ; calls++) {
-    const answer = await consultant.ask<Draft>({
-      prompt,
-      schema,
-      folder: join(folder, `call${calls}`),
-      onActivity,
-    });
+    const question = { prompt, schema, folder: join(folder, `call${calls}`), onActivity };
+    const answer = await consultant.ask<Draft>(question);
     tokens = addTokens(tokens, answer.tokens);
     const draft = answer.ok ? answer.reply : undefined;
     const context = await draftContext(request, brief, draft?.phase ?? '');

@@ -5,7 +5,7 @@ import { DRAFTED_STEP_KEYS, type StepEntry } from './files.ts';
 
 type IndexEntry = Record<string, unknown>;
 
-export interface RevisedIndex {
+interface RevisedIndex {
   bytes: Buffer;
   /** What a person had added to a step that the revision no longer has. */
   warnings: string[];

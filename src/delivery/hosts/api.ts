@@ -37,6 +37,12 @@ export class HostError extends HarnessError {
   }
 }
 
+/** A field that a host may leave out or set to null. */
+export const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? '');
+
 export const REQUEST_TIMEOUT_MS = 60_000;
 const MOST_TRIES = 3;
 const RETRY_MS = 1000;

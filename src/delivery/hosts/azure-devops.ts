@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { callApi, type Connection, HostError, type HttpRequest, unlessNotFound } from './api.ts';
+import { callApi, type Connection, HostError, type HttpRequest, text, unlessNotFound } from './api.ts';
 import {
   accessShape,
   evaluationShape,
@@ -7,7 +7,6 @@ import {
   pullShape,
   repositoryShape,
   statusShape,
-  text,
   threadShape,
   ticketComments,
   timelineShape,

@@ -1,9 +1,6 @@
 import * as z from 'zod';
+import { text } from './api.ts';
 
-export const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? '');
 export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.object({ value: z.array(item) }).transform(({ value }) => value);
 const person = z.object({ id: z.string(), displayName: text });

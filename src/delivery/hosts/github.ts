@@ -1,16 +1,12 @@
 import * as z from 'zod';
 import { HarnessError } from '../../system/errors.ts';
 import { renderTemplate } from '../../system/package-files.ts';
-import { callApi, type Connection, type HttpRequest, unlessNotFound } from './api.ts';
+import { callApi, type Connection, type HttpRequest, text, unlessNotFound } from './api.ts';
 import type { CodeHost, FailedCheck, NewPullRequest, PullRequest, Thread, Ticket } from './host.ts';
 
 export const LONGEST_GITHUB_BODY = 65_536;
 const FAILED = ['failure', 'error', 'timed_out'];
 
-const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? '');
 const user = z.object({ login: z.string() }).nullable();
 const issueShape = z.object({
   title: z.string(),

@@ -9,7 +9,7 @@ const END = '<!-- /harness -->';
 export const hasHarnessPart = (body: string): boolean => body.includes(START);
 
 /** The repository's template, with a place for Harness's part: first, unless the template names one. */
-export async function readTemplate(root: string, host: CodeHost, base: string): Promise<string> {
+export async function readPullRequestTemplate(root: string, host: CodeHost, base: string): Promise<string> {
   const files = new RepositoryFiles(root);
   const path = host
     .templatePaths(base)

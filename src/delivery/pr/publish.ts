@@ -16,7 +16,7 @@ import { openHost, requireOrigin } from '../hosts/open-host.ts';
 import { type Candidate, readCandidate } from '../release/candidate.ts';
 import { checkEvidence, checkRequests, checkSteps } from '../release/checks.ts';
 import { inertProse, pullRequestText } from '../release/pull-request.ts';
-import { hasHarnessPart, readTemplate, withHarnessPart } from './description.ts';
+import { hasHarnessPart, readPullRequestTemplate, withHarnessPart } from './description.ts';
 import { replyToThreads } from './replies.ts';
 
 export interface PublishRequest {
@@ -152,7 +152,7 @@ async function readSource(request: PublishRequest, host: CodeHost, base: string)
     return {
       candidate,
       index: await readPhaseIndex(from.root, phase),
-      template: await readTemplate(from.root, host, base),
+      template: await readPullRequestTemplate(from.root, host, base),
     };
   };
   if ((await git.branch()) === branch) return read(git);

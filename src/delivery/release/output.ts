@@ -12,7 +12,7 @@ import { sha256 } from '../../system/hash.ts';
 import { type Candidate } from './candidate.ts';
 import type { ReleaseCheck } from './checks.ts';
 import { ghCommand } from './gh-command.ts';
-import { openPointsOf, pullRequestText, type ReleaseFacts, waiversOf } from './pull-request.ts';
+import { openPointsOf, pullRequestText, type ReleaseFacts, describeWaivers } from './pull-request.ts';
 
 export interface ReleaseOptions {
   git: Git;
@@ -55,7 +55,7 @@ export async function writeOutput(
     checks,
     verification: clone,
     acceptance,
-    waivers: waiversOf(facts),
+    waivers: describeWaivers(facts),
     openPoints: openPointsOf(facts, acceptance),
   };
 

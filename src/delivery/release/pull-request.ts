@@ -81,7 +81,7 @@ export function pullRequestText(facts: ReleaseFacts, limit = LONGEST_GITHUB_BODY
 }
 
 /** Everything that made a check more lenient, each once. */
-export function waiversOf(facts: ReleaseFacts): string[] {
+export function describeWaivers(facts: ReleaseFacts): string[] {
   const waivers = attentionPoints(facts.evidenceByStep).filter(({ kind }) => kind === 'waiver');
   return [
     ...(facts.noReview ? ['The review was waived with --no-review.'] : []),

@@ -26,10 +26,10 @@ import { type ReleaseOptions, type ReleaseOutput, writeOutput } from './output.t
 import { reverifySquashes } from './reverify.ts';
 import { checkTag } from './tag.ts';
 
-export interface ReleaseRequest extends ReleaseOptions, Pick<CloneRequest, 'onProgress'> {
+interface ReleaseRequest extends ReleaseOptions, Pick<CloneRequest, 'onProgress'> {
   config: Config;
   reverify?: boolean;
-  onCheck?(this: void, check: ReleaseCheck): void;
+  onCheck(this: void, check: ReleaseCheck): void;
 }
 
 export interface Release {
@@ -50,14 +50,14 @@ export async function releasePhase(request: ReleaseRequest): Promise<Release> {
   const candidate = await readCandidate(git, phase, request.base);
   const { commit } = candidate;
   const checks = await cheapChecks(request, candidate);
-  for (const check of checks) onCheck?.(check);
+  for (const check of checks) onCheck(check);
   if (checks.some(({ ok }) => !ok)) return { ok: false, phase, commit, checks };
 
   const logDir = await newLogFolder(join(git.stateDir, 'delivery', 'release'));
   if (request.reverify) {
     const again = await reverifySquashes({ ...request, logDir }, phase, candidate.evidenceByStep.values());
     checks.push(again);
-    onCheck?.(again);
+    onCheck(again);
     if (!again.ok) return { ok: false, phase, commit, checks };
   }
   const verification = await verifyFreshClone({ ...request, commit, logDir });

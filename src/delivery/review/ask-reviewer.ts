@@ -31,12 +31,8 @@ export async function askReviewer(
   let tokens: Tokens = NO_TOKENS;
 
   const ask = async (prompt: string, name: string): Promise<Answer<ReviewReply>> => {
-    const answer = await consultant.ask<ReviewReply>({
-      prompt,
-      schema,
-      folder: join(folder, name),
-      onActivity,
-    });
+    const question = { prompt, schema, folder: join(folder, name), onActivity };
+    const answer = await consultant.ask<ReviewReply>(question);
     tokens = addTokens(tokens, answer.tokens);
     const problem = answer.ok ? incompleteness(answer.reply, ids) : undefined;
     return problem ? { tokens, ok: false, problem } : answer;

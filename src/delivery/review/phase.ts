@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import type { AgentChoice } from '../../config/execution-settings.ts';
-import type { Config } from '../../config/schema.ts';
 import { NO_TOKENS, type Tokens } from '../../journal/call.ts';
 import { evidenceHash } from '../../journal/evidence.ts';
 import { portableJson } from '../../journal/portable.ts';
@@ -21,7 +19,7 @@ import type { Git } from '../../system/git/git.ts';
 import { readStatus } from '../../system/git/trees.ts';
 import { newLogFolder } from '../../system/log-folder.ts';
 import { listSome } from '../../system/text.ts';
-import { type Answer, openConsultant } from '../consult.ts';
+import { type Answer, type ConsultOptions, openConsultant } from '../consult.ts';
 import { findPhaseBase } from '../phase-base.ts';
 import { askReviewer } from './ask-reviewer.ts';
 import { readWorkDiff } from './diff.ts';
@@ -35,16 +33,10 @@ export interface OwnVerdict {
   note: string;
 }
 
-export interface PhaseReviewRequest {
-  git: Git;
-  config: Config;
+export interface PhaseReviewRequest extends ConsultOptions {
   phase: string;
   /** A ref to review from, as the person typed it. By default, where the phase began. */
   base?: string;
-  choice?: AgentChoice;
-  noGuard?: boolean;
-  onActivity(this: void, text: string): void;
-  onWarning?(this: void, message: string): void;
   commit: Commit;
   /** A person's own verdict, which takes the place of a call. */
   own?: OwnVerdict;
@@ -69,19 +61,15 @@ export async function reviewPhase(request: PhaseReviewRequest): Promise<PhaseRev
     plan: await planHash(git.root, phase, plan.steps),
   };
 
-  const {
-    answer,
-    reviewer,
-    folder = '',
-  } = request.own ? await personsReview(git, plan, request.own) : await modelsReview(request, subject);
-  const { tokens, parts } = answer;
+  const answer = await (request.own ? personsReview(git, plan, request.own) : modelsReview(request, subject));
+  const { tokens, parts, reviewer, logs } = answer;
   if (!answer.ok && answer.temporary)
     throw new HarnessError(
       'environment',
       `The review gave no verdict. ${answer.problem}`,
       'Try again later.',
     );
-  if (!answer.ok) return { outcome: 'no-verdict', problem: answer.problem, logs: folder, tokens };
+  if (!answer.ok) return { outcome: 'no-verdict', problem: answer.problem, logs, tokens };
 
   const outcome = reviewOutcome(answer.reply);
   const steps = plan.steps.map(({ step }) => step);
@@ -91,17 +79,17 @@ export async function reviewPhase(request: PhaseReviewRequest): Promise<PhaseRev
   return { outcome, review, tokens };
 }
 
-interface Reviewed {
-  answer: Answer<ReviewReply> & { parts: number };
+type Reviewed = Answer<ReviewReply> & {
+  parts: number;
   reviewer: Pick<StoredReview, 'agent' | 'person'>;
-  folder?: string;
-}
+  logs: string;
+};
 
 async function modelsReview(request: PhaseReviewRequest, subject: ReviewSubject): Promise<Reviewed> {
   const consultant = await openConsultant({ ...request, role: 'reviewer' });
   const folder = await newLogFolder(join(request.git.stateDir, 'delivery', 'review'));
   const answer = await askReviewer(subject, { ...request, consultant, folder });
-  return { answer, reviewer: { agent: consultant.identity }, folder };
+  return { ...answer, reviewer: { agent: consultant.identity }, logs: folder };
 }
 
 /** An approval passes every criterion. A block names one fault, and judges none of them. */
@@ -112,8 +100,8 @@ async function personsReview(git: Git, plan: PhasePlan, { approves, note }: OwnV
     findings: approves ? [] : [{ severity: 'major', file: '', line: null, reason: note }],
     criteria: approves ? plan.criteria.map(({ id }) => ({ id, verdict: 'passed', reason: note })) : [],
   };
-  const answer = { ok: true, reply, tokens: NO_TOKENS, parts: 1 } as const;
-  return { answer, reviewer: { agent: { kind: 'person', guarded: false }, person } };
+  const reviewer = { agent: { kind: 'person', guarded: false }, person };
+  return { ok: true, reply, tokens: NO_TOKENS, parts: 1, reviewer, logs: '' };
 }
 
 async function requireReviewable(git: Git, { phase, steps }: PhasePlan): Promise<string> {

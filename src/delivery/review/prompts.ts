@@ -13,7 +13,7 @@ import { renderTemplate } from '../../system/package-files.ts';
 import { countCharacters, listSome, oneLine, plural } from '../../system/text.ts';
 import { splitPatch, type WorkDiff } from './diff.ts';
 
-export type VerifiedFacts = Omit<Verification, 'ok' | 'fault'>;
+type VerifiedFacts = Omit<Verification, 'ok' | 'fault'>;
 
 /** All that a reviewer is given. The implementer's messages, summaries and notes are not in it. */
 export interface ReviewSubject {
@@ -53,13 +53,8 @@ export function reviewPrompts(subject: ReviewSubject, budget: number, reserved: 
   return parts.map((part, index) => promptFor(part, index + 1, parts.length));
 }
 
-function promptWriter({
-  title,
-  agentsFile,
-  plan,
-  proofs,
-  diff,
-}: ReviewSubject): (patch: string, part: number, parts: number) => string {
+function promptWriter(subject: ReviewSubject): (patch: string, part: number, parts: number) => string {
+  const { title, agentsFile, plan, proofs, diff } = subject;
   const documents = [
     { path: AGENTS_FILE, text: agentsFile },
     { path: specPath(plan.phase), text: plan.spec?.markdown },

@@ -1,17 +1,18 @@
-import type { AgentIdentity, Tokens } from '../../journal/call.ts';
+import type { Tokens } from '../../journal/call.ts';
+import type { Evidence, ReviewOutcome } from '../../journal/evidence.ts';
 import type { Verification } from '../../journal/verification.ts';
 import { AGENTS_FILE } from '../../plan/layout.ts';
 import type { Step } from '../../plan/phase-index.ts';
 import { criterionOfStep, readPhasePlan } from '../../plan/phase-plan.ts';
 import { bulletList } from '../../plan/prose.ts';
 import { readTextFile } from '../../plan/text-file.ts';
-import { blockers, reviewOutcome, type ReviewFinding } from '../../state/verdict.ts';
+import { blockers, reviewOutcome } from '../../state/verdict.ts';
 import type { Git } from '../../system/git/git.ts';
 import { oneLine } from '../../system/text.ts';
 import { askReviewer, type ReviewerCall } from './ask-reviewer.ts';
 import { readWorkDiff } from './diff.ts';
 
-export interface StepReviewRequest extends ReviewerCall {
+interface StepReviewRequest extends ReviewerCall {
   git: Git;
   phase: string;
   step: Step;
@@ -21,19 +22,12 @@ export interface StepReviewRequest extends ReviewerCall {
   verification: Verification;
 }
 
-/** What a step's evidence keeps of its review. */
-export interface StepReviewRecord {
-  outcome: 'approved' | 'blocked' | 'no-verdict';
-  agent: AgentIdentity;
-  findings: ReviewFinding[];
-}
-
-export interface StepReview {
-  outcome: StepReviewRecord['outcome'];
+interface StepReview {
+  outcome: ReviewOutcome;
   /** Why it did not approve, for the next prompt. */
   failure?: string;
   tokens: Tokens;
-  record: StepReviewRecord;
+  record: Evidence['review'];
 }
 
 const MOST_FINDINGS_KEPT = 20;

@@ -37,53 +37,38 @@ export function changesView({ changes, proof, state }: StepReport): object | und
       : 'not in this clone',
     isMissing: !files,
     coverage: coverage && summarizeCoverage(coverage),
-    files: (files ?? []).slice(0, MOST_FILES_LISTED).map((file) =>
-      fileView(
-        file,
-        marks.filter((mark) => mark.file === file.path),
-      ),
-    ),
+    files: (files ?? []).slice(0, MOST_FILES_LISTED).map((file) => fileView(file, marks)),
     unlisted: unlisted > 0 && plural(unlisted, 'more file'),
     command: `git diff ${from.slice(0, 12)} ${to.slice(0, 12)}`,
   };
 }
 
 function marksOf({ files, untested, exempt, notMeasured }: Coverage): LineNote[] {
+  const mark = (badge: Badge, file: string, line: number | undefined, text: string): LineNote => ({
+    file,
+    line,
+    badge,
+    text: prose(text),
+  });
   const notes = (list: Coverage['exempt'], badge: Badge): LineNote[] =>
-    list.map(({ file, line, subject, reason }) => ({
-      file,
-      line,
-      badge,
-      text: prose(`${subject}: ${reason}`),
-    }));
+    list.map(({ file, line, subject, reason }) => mark(badge, file, line, `${subject}: ${reason}`));
   return [
     ...notes(untested, { tone: 'bad', label: 'Untested' }),
     ...notes(notMeasured, { tone: 'warn', label: 'Not measured' }),
     ...files.flatMap(({ file, unrunLines, survivors }) => [
-      ...unrunLines.map((line): LineNote => ({
-        file,
-        line,
-        badge: { tone: 'warn', label: 'Not run' },
-        text: prose(''),
-      })),
-      ...survivors.map(({ line, change }): LineNote => {
-        return {
-          file,
-          line,
-          badge: { tone: 'warn', label: 'Mutant survived' },
-          text: prose(`No test noticed when ${change}.`),
-        };
-      }),
+      ...unrunLines.map((line) => mark({ tone: 'warn', label: 'Not run' }, file, line, '')),
+      ...survivors.map(({ line, change }) =>
+        mark({ tone: 'warn', label: 'Mutant survived' }, file, line, `No test noticed when ${change}.`),
+      ),
     ]),
     ...notes(exempt, { tone: 'idle', label: 'Exempt' }),
   ];
 }
 
 /** A mark whose line is not shown stands above the file, so that none is lost. */
-function fileView(
-  { path, renamedFrom, added, removed, lines, omitted }: FileDiff,
-  marks: readonly LineNote[],
-): object {
+function fileView(diff: FileDiff, allMarks: readonly LineNote[]): object {
+  const { path, renamedFrom, added, removed, lines, omitted } = diff;
+  const marks = allMarks.filter(({ file }) => file === path);
   const numbers = new Set(lines.flatMap(({ number }) => number ?? []));
   return {
     path,
@@ -93,16 +78,12 @@ function fileView(
     fileMarks: marks
       .filter(({ line }) => line === undefined || !numbers.has(line))
       .map(({ badge, text, line }) => ({ badge, text, at: line })),
-    rows: lines.map((line) =>
-      rowView(
-        line,
-        marks.filter((mark) => mark.line !== undefined && mark.line === line.number),
-      ),
-    ),
+    rows: lines.map((line) => rowView(line, marks)),
   };
 }
 
-function rowView({ kind, number, text }: DiffLine, marks: readonly LineNote[]): object {
+function rowView({ kind, number, text }: DiffLine, fileMarks: readonly LineNote[]): object {
+  const marks = fileMarks.filter(({ line }) => line !== undefined && line === number);
   // Masked before it is cut, since no mask finds half a secret. A mark that reorders text must not hide code.
   const code = spellOutInvisible(maskSecrets(text));
   return {

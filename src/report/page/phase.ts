@@ -2,6 +2,7 @@ import { addTokens, describeCost, NO_TOKENS } from '../../journal/call.ts';
 import type { Acceptance } from '../../state/criteria.ts';
 import { isProvisional } from '../../state/waiver-requests.ts';
 import { formatDuration } from '../../system/clock.ts';
+import { tokensOfAttempts } from '../attempts.ts';
 import type { PhaseReport } from '../read.ts';
 import { acceptanceView, RESULTS } from './acceptance.ts';
 import { planView } from './plan.ts';
@@ -86,10 +87,7 @@ function effortFigures({ steps, review }: PhaseReport): Figure[] {
   const tests = evidence.findLast(({ mode }) => mode === 'full')?.tests;
   const added = evidence.flatMap(({ testsAdded }) => testsAdded).length;
   const refused = attempts.filter(({ outcome }) => outcome === 'failed').length;
-  const tokens = attempts.reduce(
-    (sum, attempt) => addTokens(sum, attempt.tokens ?? NO_TOKENS),
-    review?.review.tokens ?? NO_TOKENS,
-  );
+  const tokens = addTokens(review?.review.tokens ?? NO_TOKENS, tokensOfAttempts(attempts));
   const cost = describeCost(tokens);
   const time = formatDuration(attempts.reduce((sum, attempt) => sum + durationOf(attempt), 0));
   const figure = (name: string, value: string, note: string): Figure[] => [

@@ -1,10 +1,11 @@
-import { addTokens, describeCost, NO_TOKENS } from '../../journal/call.ts';
+import { describeCost } from '../../journal/call.ts';
 import type { Evidence } from '../../journal/evidence.ts';
 import type { Finding } from '../../journal/verification.ts';
 import type { EvidenceStatus } from '../../state/evidence/judge.ts';
 import { isProvisional } from '../../state/waiver-requests.ts';
 import { formatDuration } from '../../system/clock.ts';
 import { plural } from '../../system/text.ts';
+import { tokensOfAttempts } from '../attempts.ts';
 import type { PhaseReport, StepReport } from '../read.ts';
 import { changesView } from './changes.ts';
 import { graphView } from './graph.ts';
@@ -58,7 +59,7 @@ function stepView(step: StepReport, longestMs: number): object {
 
 function factsOf({ proof, attempts }: StepReport): string[] {
   const evidence = proof?.evidence;
-  const tokens = attempts.reduce((sum, attempt) => addTokens(sum, attempt.tokens ?? NO_TOKENS), NO_TOKENS);
+  const tokens = tokensOfAttempts(attempts);
   return [
     evidence?.mode === 'docs-only' && 'Documents only',
     evidence?.mode === 'full' && `${plural(evidence.tests.passed, 'test')} passed`,

@@ -1,13 +1,6 @@
 import type { DryRun } from '../../executor/dry-run.ts';
 import { partName } from '../../prompt/budget.ts';
-import { renderDiagnostic } from '../failure.ts';
-import { type Colors, colorsFor, printProgress, printWarning, shown } from '../output.ts';
-
-export function printDryRunWarnings({ diagnostics, warnings }: DryRun): void {
-  for (const diagnostic of diagnostics)
-    printProgress(renderDiagnostic(diagnostic, colorsFor(process.stderr)));
-  for (const warning of warnings) printWarning(warning);
-}
+import { type Colors, shown } from '../output.ts';
 
 export function renderDryRun(
   { phase, branch, step, name = '', commit = '', parts, characters, budget }: DryRun,
