@@ -1,3 +1,6 @@
+import { inspectJson } from '../../config/json-document.ts';
+import { inspectConfig } from '../../config/load.ts';
+import { CONFIG_FILE } from '../../config/schema.ts';
 import type { Step } from '../../plan/phase-index.ts';
 import { foldName } from '../../plan/phase-name.ts';
 import { workBetween } from '../../plan/plan-files.ts';
@@ -21,6 +24,8 @@ export interface Candidate extends PhaseFacts {
   /** By phase, the steps of other phases that are among the changes. */
   otherPhases: Map<string, Step[]>;
   planChanged: boolean;
+  /** The warning codes that the config let stay warnings before these changes. */
+  toleratedBefore: string[];
   uncommitted: string[];
 }
 
@@ -40,8 +45,14 @@ export async function readCandidate(git: Git, phase: string, typed: string | und
     laterFiles: await filesAfterLastStep(git, facts, commit),
     otherPhases: new Map([...recorded].filter(([name]) => foldName(name) !== foldName(phase))),
     planChanged: ['changed', 'unapproved'].includes((await readApproval(git.root, phase)).state),
+    toleratedBefore: await toleratedAt(git, compareWith),
     uncommitted: uncommittedWork(git.root, status),
   };
+}
+
+async function toleratedAt(git: Git, commit: string | undefined): Promise<string[]> {
+  const bytes = commit && (await git.readFile(commit, CONFIG_FILE));
+  return (bytes && inspectConfig(inspectJson(bytes, CONFIG_FILE)).value?.warningsNotAsErrors) || [];
 }
 
 async function filesAfterLastStep(git: Git, { evidenceByStep }: PhaseFacts, head: string): Promise<string[]> {

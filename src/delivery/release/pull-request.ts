@@ -1,6 +1,6 @@
 import { summarizeCoverage } from '../../journal/coverage.ts';
 import type { Evidence } from '../../journal/evidence.ts';
-import type { Verification } from '../../journal/verification.ts';
+import type { Finding, Verification } from '../../journal/verification.ts';
 import type { PlannedStep } from '../../plan/phase-plan.ts';
 import { bulletList, describeTests, prose } from '../../plan/prose.ts';
 import {
@@ -16,6 +16,7 @@ import { markdownCode } from '../../system/markdown.ts';
 import { renderTemplate } from '../../system/package-files.ts';
 import { maskSecrets } from '../../system/secrets.ts';
 import { oneLine, plural } from '../../system/text.ts';
+import { NO_CODE, warningCode } from '../../verify/dotnet/warning-codes.ts';
 import { LONGEST_GITHUB_BODY } from '../hosts/github.ts';
 import type { Candidate } from './candidate.ts';
 
@@ -108,10 +109,29 @@ export function openPointsOf(facts: ReleaseFacts, { criteria }: Acceptance): str
     ...(review && !review.stale ? review.review.findings : [])
       .filter((finding) => !isBlocking(finding))
       .map((finding) => `Minor, at ${placeOf(finding)}: ${finding.reason}`),
-    ...attentionPoints(evidenceByStep)
-      .filter(({ kind }) => kind === 'warning')
-      .map(describePoint),
+    ...warningsOf(facts).map(describePoint),
   ];
+}
+
+/** A warning that was tolerated already, in a file that the phase left alone, would be in every pull request. */
+function warningsOf({ evidenceByStep, changes, toleratedBefore }: ReleaseFacts): AttentionPoint[] {
+  const tolerated = toleratedBefore.map(warningCode);
+  const isOld = ({ code = '', file }: Finding): boolean =>
+    tolerated.includes(warningCode(code === 'msbuild' ? NO_CODE : code)) &&
+    !changes.some(({ path }) => path === file);
+  const withoutOld = (evidence: Evidence): Evidence => ({
+    ...evidence,
+    checks: evidence.checks.map((check) => ({
+      ...check,
+      findings: check.findings.filter((one) => !isOld(one)),
+    })),
+  });
+  return attentionPoints(
+    Array.from(evidenceByStep, ([step, { evidence }]) => [
+      step,
+      { evidence: evidence && withoutOld(evidence) },
+    ]),
+  ).filter(({ kind }) => kind === 'warning');
 }
 
 /** On a host, "@name" notifies a person and "fixes #12" closes a ticket. An unseen joiner keeps both as text. */

@@ -35,6 +35,7 @@ function facts(text: string, count: number) {
     commit: 'abc',
     changes: many((index) => ({ path: `src/File${index}.cs`, kind: 'added' })),
     laterFiles: [text],
+    toleratedBefore: [],
     otherPhases: new Map([[text, []]]),
     clone: { checks: [], tests: TESTS, allowances: [], sdk: '8.0.100' },
   };
@@ -124,6 +125,24 @@ test('thirty changed expectations do not push a waiver out of the text', () => {
     allowances: [{ kind: 'waiver', subject: 'no-red', reason: 'Late' }],
   });
   expect(firstSection(pullRequestText(given))).toContain('waiver: no-red');
+});
+
+test('a warning that was tolerated before the phase is an open point only in a file that the phase changed', () => {
+  const warning = (code, file) => ({ severity: 'warning', code, message: `${code} in it`, file });
+  const findings = [
+    warning('CS0168', 'src/Old.cs'),
+    warning('msbuild', 'src/Old.csproj'),
+    warning('CS0168', 'src/File0.cs'),
+    warning('CS0219', 'src/Old.cs'),
+  ];
+  const given = {
+    ...withEvidence({ checks: [{ id: 'build', findings }] }),
+    toleratedBefore: ['168', 'no-code'],
+  };
+  expect(pullRequestText(given).match(/src.* in it/g)).toEqual([
+    'src/File0.cs: CS0168 in it',
+    'src/Old.cs: CS0219 in it',
+  ]);
 });
 
 test('an exemption is listed once, though the step, its warnings and the clone all have it', () => {
