@@ -14,7 +14,7 @@ import { matchFolder, phaseFolders } from '../plan/find-phase.ts';
 import { STEP_NAME } from '../plan/index-schemas.ts';
 import { phaseIndexPath, SCHEMAS_FOLDER, stepFilePath } from '../plan/layout.ts';
 import { inspectPhaseIndex, parsePhaseIndex, type Step } from '../plan/phase-index.ts';
-import { phaseNameOf, phaseNameProblem } from '../plan/phase-name.ts';
+import { foldName, phaseNameOf, phaseNameProblem } from '../plan/phase-name.ts';
 import { RepositoryFiles } from '../plan/repository-files.ts';
 import { mirrorPhase, readTopIndex } from '../plan/state.ts';
 import { isExecuting, liveRuns } from '../state/work-tree-lock.ts';
@@ -109,7 +109,7 @@ function emptyIndex(root: string, phase: string, config: Config | undefined): Js
 }
 
 function refuseBadPhaseName(phase: string): void {
-  const problem = phase === 'index.json' ? 'The top index has that name' : phaseNameProblem(phase);
+  const problem = foldName(phase) === 'index.json' ? 'The top index has that name' : phaseNameProblem(phase);
   if (!problem) return;
   const slug = slugOf(phase);
   const example = slug !== phase && !phaseNameProblem(slug) ? slug : 'add-parser';

@@ -49,6 +49,7 @@ it('appends to a finished phase, reopens it, and keeps a step file that is there
 it.each([
   ['con', ['a'], 'Windows cannot store'],
   ['../out', ['a'], 'cannot name a phase'],
+  ['Index.json', ['a'], 'The top index has that name'],
   ['my phase', ['a'], 'branch'],
   ['fresh', ['a', 'ParseDates'], 'kebab-case'],
   ['fresh', ['a', 'a'], 'two steps named a'],
