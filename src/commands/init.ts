@@ -46,9 +46,7 @@ export default class Init extends HarnessCommand {
       asker: askerFor(flags),
       onProgress: (text) => printProgress(shown(text)),
     });
-    this.report(flags, {
-      json: { ...adoption, next: AFTER_INIT },
-      text: (colors) => renderAdoption(adoption, flags.ci, colors),
-    });
+    const json = { ...adoption, next: AFTER_INIT };
+    this.report(flags, { json, text: (colors) => renderAdoption(json, flags.ci, colors) });
   }
 }

@@ -7,7 +7,7 @@ import { readPlanState } from '../state/phase-state.ts';
 import { HarnessError } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
 import { plural } from '../system/text.ts';
-import { renderAdoption } from '../views/init.ts';
+import { FIRST_PHASE, renderAdoption } from '../views/init.ts';
 import { type Colors, indent, printProgress, renderNext, shown } from '../views/output.ts';
 import { alignColumns } from '../views/table.ts';
 
@@ -66,12 +66,13 @@ async function newSolution(name: string, webApi: boolean): Promise<Report> {
   const onProgress = (text: string): void => printProgress(shown(text));
   const created = await createSolution(await Git.open(process.cwd()), { name, webApi, onProgress });
   const error = { message: 'The new solution does not pass verification, so it is not committed.' };
+  const json = { ...created, next: created.commit ? FIRST_PHASE : 'harness init' };
   return {
     ...(created.commit ? {} : { outcome: 'environment', error }),
-    json: { ...created, next: created.commit ? 'harness new <phase> <step-name>' : 'harness init' },
+    json,
     text: (colors) =>
       (created.commit ? `Created and committed ${shown(created.target)}.\n\n` : '') +
-      renderAdoption(created, undefined, colors),
+      renderAdoption(json, undefined, colors),
   };
 }
 

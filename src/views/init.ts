@@ -28,9 +28,15 @@ const CI_SETUP: Record<CiSystem, string[]> = {
 };
 
 export const AFTER_INIT = 'harness doctor';
+export const FIRST_PHASE = 'harness new <phase> <step-name>';
 
-export function renderAdoption(adoption: Adoption, ci: CiSystem | undefined, colors: Colors): string {
-  const { target, testProjects, files, uncommitted, advice, code, secret } = adoption;
+export function renderAdoption(
+  adoption: Adoption & { next: string },
+  ci: CiSystem | undefined,
+  colors: Colors,
+): string {
+  const { target, testProjects, files, uncommitted, advice, code, secret, next } = adoption;
+  const then = next === AFTER_INIT ? `\n${renderNext(FIRST_PHASE, colors, 'then:')}` : '';
   const written = files.filter(({ action }) => action !== 'kept');
   const rows = [
     ['target', target],
@@ -49,7 +55,7 @@ export function renderAdoption(adoption: Adoption, ci: CiSystem | undefined, col
         ]
       : []),
     ...(ci ? [[...CI_SETUP[ci], ...secrets].join('\n')] : []),
-    `${renderNext(AFTER_INIT, colors)}\n${renderNext('harness new <phase> <step-name>', colors, 'then:')}`,
+    renderNext(next, colors) + then,
   ].join('\n\n');
 }
 
