@@ -1,9 +1,9 @@
 import type { PhaseHistory } from '../journal/history.ts';
 import { findClaims } from '../plan/claims.ts';
-import { asArgument } from '../plan/command-line.ts';
 import { phaseIndexPath } from '../plan/layout.ts';
 import { readPhaseIndex, type Step } from '../plan/phase-index.ts';
 import { inStepOrder, stepDependencies } from '../plan/step-graph.ts';
+import { commandForStop } from '../state/next-action.ts';
 import { executeCommand } from '../state/worktrees.ts';
 import { HarnessError } from '../system/errors.ts';
 import type { Git } from '../system/git/git.ts';
@@ -59,12 +59,11 @@ function begunFirst(left: NextStep[]): NextStep[] {
 export function stoppedStepError(git: Git, phase: string, step: Step): HarnessError {
   const subject = `Step ${step.step} (${step.name})`;
   const unknown = 'no cause is recorded.';
-  const name = asArgument(phase);
-  const which = step.depends_on ? ` --step ${step.step}` : '';
-  const answer = `\`harness answer ${name}${which} "..."\``;
+  const which = step.depends_on ? `--step ${step.step}` : '';
+  const answer = `\`${commandForStop(phase, 'blocked', which)}\``;
   const remedy = step.requests?.length
-    ? `To see the request and grant it, run \`harness approve ${name}\`. To decline it, say why with ${answer}.`
-    : `Fix the cause, then run \`harness reset ${name}${which}\`, or set the step's status to "pending" in ${phaseIndexPath(phase)}.\n` +
+    ? `To see the request and grant it, run \`${commandForStop(phase, 'waiver', '')}\`. To decline it, say why with ${answer}.`
+    : `Fix the cause, then run \`${commandForStop(phase, 'failed', which)}\`, or set the step's status to "pending" in ${phaseIndexPath(phase)}.\n` +
       (step.status === 'blocked' ? `If it asks a question, run ${answer}.\n` : '') +
       `If you finish the step yourself, run \`${executeCommand(git, phase)} --verify-only\`.`;
   return step.status === 'blocked'

@@ -1,5 +1,5 @@
-import { readStepFile, type StepFile } from '../plan/step-file.ts';
-import { HarnessError } from '../system/errors.ts';
+import { readStepFile } from '../plan/step-file.ts';
+import { unlessUnreadable } from '../plan/text-file.ts';
 import { runAttempts } from './attempts.ts';
 import { currentConfig } from './call/config-edits.ts';
 import type { ProofResult } from './decision.ts';
@@ -39,7 +39,10 @@ export async function runStep(
   log.record({ type: 'step-started', name: step.name, position, total, base, how, worker: isWorker });
   if (log.progress.committed) return completeStep(context, log.progress.committed);
 
-  const file = await readStepFile(git.root, phase, step.step).catch(how === 'claim' ? noFile : undefined);
+  // Work that a person did by hand may have no step file.
+  const file = await readStepFile(git.root, phase, step.step).catch(
+    how === 'claim' ? unlessUnreadable : undefined,
+  );
   const active = { git, phase, branch, step, base, file, log, config: await currentConfig(git.root, config) };
   if (how !== 'claim') await requireGrants(context, step);
   await ruleOnAcceptance(active);
@@ -65,10 +68,4 @@ async function landByHand(active: ActiveStep, summary: string | undefined, land:
   const result = await land(active, { summary: summary ?? (await summarizeByHand(active)) });
   if (result.kind === 'failed') active.log.record({ type: 'attempt-failed', cause: result.cause });
   return result;
-}
-
-/** Work that a person did by hand may have no step file. */
-function noFile(error: unknown): StepFile | undefined {
-  if (error instanceof HarnessError) return undefined;
-  throw error;
 }

@@ -15,6 +15,12 @@ export async function readTextFile(
   return value;
 }
 
+/** For `catch`, where a file of the plan that cannot be read is for `validate` and `execute` to explain. */
+export function unlessUnreadable(error: unknown): undefined {
+  if (error instanceof HarnessError) return undefined;
+  throw error;
+}
+
 /** A missing file has no value and no diagnostics. */
 export function inspectTextFile(files: RepositoryFiles, path: string): Inspected<string> {
   const outside = outsideProblem(path);

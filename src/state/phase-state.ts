@@ -8,6 +8,7 @@ import { asArgument } from '../plan/command-line.ts';
 import { dependencyReader } from '../plan/dependencies.ts';
 import { readBranchNames } from '../plan/names.ts';
 import { type IndexedPhase, type PlanStatus, readPlanStatus } from '../plan/status.ts';
+import { unlessUnreadable } from '../plan/text-file.ts';
 import { HarnessError } from '../system/errors.ts';
 import { Git } from '../system/git/git.ts';
 import { readApproval } from './approval.ts';
@@ -155,20 +156,14 @@ async function readDetails({ root, git }: SharedFacts, known: Situation): Promis
   const approval =
     place.kind === 'branch' || !known.isDraft
       ? undefined
-      : await readApproval(files, phase).catch(unlessBadPlan);
+      : await readApproval(files, phase).catch(unlessUnreadable);
   const ungranted: Situation['ungranted'] = new Map();
   for (const step of steps) {
     if (!git || step.status === 'completed' || step.permissions.length === 0) continue;
     const missing = await missingGrants({ root: files, stateDir: git.stateDir }, phase, step).catch(
-      unlessBadPlan,
+      unlessUnreadable,
     );
     if (missing?.length) ungranted.set(step.step, missing);
   }
   return { lastRun, approval, ungranted };
-}
-
-/** A step file that cannot be read is for `validate` and `execute` to explain. */
-function unlessBadPlan(error: unknown): undefined {
-  if (error instanceof HarnessError) return undefined;
-  throw error;
 }

@@ -30,11 +30,8 @@ export async function sortUncommitted(
   const { steps } = await readPhaseIndex(git.root, phase);
   const hasBegun = ({ step, started_at }: Step): boolean =>
     started_at !== undefined || journal.history.unfinished.get(step)?.live === true;
-  const resumed =
-    next.isClaim ||
-    next.isCommitted ||
-    options.verifyOnly === true ||
-    (hasBegun(next.step) && next.isInCheckout);
+  const needsNoCall = next.isClaim || next.isCommitted || options.verifyOnly === true;
+  const resumed = needsNoCall || (hasBegun(next.step) && next.isInCheckout);
 
   const others = uncommitted.filter((path) => !isForPlanCommit(path, steps));
   if (others.length > 0 && !resumed && !options.includeChanges) {
@@ -44,8 +41,7 @@ export async function sortUncommitted(
       `Commit or stash them, or add --include-changes to make them part of step ${next.step.step}.`,
     );
   }
-  if (resumed && !next.isClaim && !next.isCommitted && !options.verifyOnly)
-    await refuseUnowned(place, next.step, others);
+  if (resumed && !needsNoCall) await refuseUnowned(place, next.step, others);
   // A worker's step, the next one or a later one, leaves only its start time here, which is no new plan.
   const anyHasBegun = [next.step, ...steps.filter(({ status }) => status === 'pending')].some(hasBegun);
   const isStartTime = (path: string): boolean => anyHasBegun && isIndex(path) && !neverRan(status, phase);

@@ -1,17 +1,11 @@
 import { errorAt, startOf, warningAt } from '../../config/diagnostics.ts';
-import {
-  inspectJsonFile,
-  isMissing,
-  type JsonDocument,
-  type JsonPath,
-  valueAt,
-} from '../../config/json-document.ts';
+import { inspectJsonFile, isMissing, type JsonDocument, type JsonPath } from '../../config/json-document.ts';
 import { inspectConfig, NO_CONFIG } from '../../config/load.ts';
 import { CONFIG_FILE } from '../../config/schema.ts';
 import type { Diagnostic } from '../../system/errors.ts';
 import { hasWildcards } from '../../system/wildcards.ts';
 import type { RepositoryFiles } from '../repository-files.ts';
-import { checkLetterCase, pathProblem, writtenPath } from './paths.ts';
+import { checkLetterCase, entriesAt, pathProblem, writtenPath } from './paths.ts';
 
 export function checkConfig(files: RepositoryFiles): Diagnostic[] {
   const json = inspectJsonFile(files.root, CONFIG_FILE);
@@ -20,10 +14,7 @@ export function checkConfig(files: RepositoryFiles): Diagnostic[] {
   const document = json.value;
   if (!document) return diagnostics;
 
-  const entries = (...list: string[]): JsonPath[] => {
-    const value = valueAt(document.value, list);
-    return Array.isArray(value) ? value.map((_, position) => [...list, position]) : [];
-  };
+  const entries = (...list: string[]): JsonPath[] => entriesAt(document, list);
   // The first step may create the target and the test projects, so these need not exist.
   const planned = [['target'], ...entries('testProjects')];
   const exempted = [...entries('tdd', 'exclude'), ...entries('exceptions')].map((at) => [...at, 'path']);

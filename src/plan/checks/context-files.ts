@@ -1,10 +1,10 @@
 import { errorAt, warningAt } from '../../config/diagnostics.ts';
-import { type JsonDocument, type JsonPath, valueAt } from '../../config/json-document.ts';
+import type { JsonDocument, JsonPath } from '../../config/json-document.ts';
 import type { Diagnostic } from '../../system/errors.ts';
 import type { RepositoryFiles } from '../repository-files.ts';
 import { isSecretPath } from '../secret-paths.ts';
 import { inspectTextFile } from '../text-file.ts';
-import { checkLetterCase, pathProblem, writtenPath } from './paths.ts';
+import { checkLetterCase, entriesAt, pathProblem, writtenPath } from './paths.ts';
 
 /** Neither is set for a file that is missing. */
 interface FileLookup {
@@ -21,10 +21,8 @@ export class ContextFiles {
 
   /** `earlierTexts` are the files of the unfinished steps before this one. */
   check(document: JsonDocument, position: number, earlierTexts: readonly string[]): Diagnostic[] {
-    const list = ['steps', position, 'context_files'];
-    const entries = valueAt(document.value, list);
-    if (!Array.isArray(entries)) return [];
-    return entries.flatMap((_, entry) => this.#checkEntry(document, [...list, entry], earlierTexts));
+    const entries = entriesAt(document, ['steps', position, 'context_files']);
+    return entries.flatMap((at) => this.#checkEntry(document, at, earlierTexts));
   }
 
   #checkEntry(document: JsonDocument, at: JsonPath, earlierTexts: readonly string[]): Diagnostic[] {

@@ -8,6 +8,12 @@ import { outsideProblem } from '../repository-files.ts';
 
 const LONGEST_PATH = 4096;
 
+/** The place of each entry, if a list is there. */
+export function entriesAt(document: JsonDocument, list: JsonPath): JsonPath[] {
+  const value = valueAt(document.value, list);
+  return Array.isArray(value) ? value.map((_, position) => [...list, position]) : [];
+}
+
 /** The path at a place in a document, unless its schema or its syntax has been refused already. */
 export function writtenPath(document: JsonDocument, at: JsonPath): string | undefined {
   const written = valueAt(document.value, at);
