@@ -53,6 +53,7 @@ export async function compareTests(
       ...test,
       outcome: graph.has(test.before.project) ? 'unknown' : 'did-not-compile',
       usesDeletedCode: namesDeletedCode(code, deleted),
+      lostParameter: !!test.before.source?.calls.some((call) => deleted.has(`${call} parameter`)),
       values: valuesOnlyIn(was, is),
       reaches: new Set(),
       caught: new Set(),

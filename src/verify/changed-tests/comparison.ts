@@ -23,6 +23,7 @@ const MOST_MUTANTS_A_TEST = 40;
 const MOST_BUILDS = 5;
 // A refusal must be certain, so a mutant that was missed is tried again in a new process.
 const MOST_RESTARTS = 20;
+const MOST_RESTARTS_A_TEST = 8;
 const USING_DIRECTIVE = /^\s*(global )?using (static |\w+ = )?[\w.]+;/;
 
 /**
@@ -58,7 +59,10 @@ export class Comparison {
     };
     const instrumented = hasStepTests ? await instrument(inspection, options) : [];
     const files = await this.runOldTests(runnable, options, instrumented);
-    const broken = runnable.filter((test) => needsMutants(test) && test.outcome !== 'passed');
+    const isOneGone = runnable.some(({ after, lostParameter }) => lostParameter && !after);
+    const broken = runnable.filter(
+      (test) => (needsMutants(test) || (isOneGone && test.lostParameter)) && test.outcome !== 'passed',
+    );
     if (hasStepTests && broken.length > 0) await this.mutateBase(broken, options, files);
     return runnable.some(({ caught }) => caught.size > 0) ? this.mutateWork(options, files) : [];
   }
@@ -243,6 +247,10 @@ async function caughtBy({ source }: LedgerTest, run: Started, withLines: boolean
     .sort((a, b) => Number(isCalled(b)) - Number(isCalled(a)));
   for (const mutant of mutants.slice(0, MOST_MUTANTS_A_TEST))
     if (await run.catches(mutant)) caught.push(mutant);
+  // What the test's first run left behind, such as an environment variable, hides every mutant from the later ones.
+  if (caught.every(({ kind }) => kind === 'line'))
+    for (const mutant of mutants.slice(0, MOST_RESTARTS_A_TEST))
+      if (await run.catches(mutant, true)) caught.push(mutant);
   return keysOf(caught);
 }
 

@@ -11,6 +11,8 @@ export interface OldTest extends Omit<TestChange, 'kind'> {
   outcome: 'passed' | 'failed' | 'did-not-compile' | 'unknown';
   /** It needs a type or a member that the step deleted. */
   usesDeletedCode: boolean;
+  /** It calls a method or a constructor from which the step took a parameter. */
+  lostParameter: boolean;
   /** The literals in the lines that it lost. */
   values: ReadonlySet<string>;
   /** The mutants of the step's code that it came to. */
@@ -65,13 +67,25 @@ export function judgeChangedTests(
   const room = new Map(stepTests.map((one) => [one, checksIn(one.after) - checksIn(one.before)]));
   return tests.flatMap((old): JudgedTest | [] => {
     const { before, after, bySource } = old;
-    if (bySource && isDeleted(old)) {
+    const judge = old.outcome === 'passed' ? judgeRewrite : judgeNewExpectation;
+    const judged = needsMutants(old) ? judge(old, mutants, room) : undefined;
+    if (bySource && (isDeleted(old) || (!judged && testedDeletedOption(old, tests, mutants)))) {
       const message = `${nameOf(before)} used code that the step deleted.`;
       return { before, after, finding: note('code-deleted', message, placeFor(old)), kind: 'code-deleted' };
     }
-    const judge = old.outcome === 'passed' ? judgeRewrite : judgeNewExpectation;
-    return (needsMutants(old) ? judge(old, mutants, room) : undefined) ?? bySource ?? [];
+    return judged ?? bySource ?? [];
   });
+}
+
+/**
+ * Without a parameter, no test of that member compiles. Only one that checked code which went with it may go
+ * too: it caught a mutant that is gone, and that none of the tests that stay had caught.
+ */
+function testedDeletedOption(old: OldTest, tests: readonly OldTest[], mutants: readonly Mutant[]): boolean {
+  const isOnlyItsOwn = (key: string): boolean =>
+    !mutants.some((one) => one.key === key) && !tests.some(({ after, caught }) => after && caught.has(key));
+  const isCompared = old.outcome === 'did-not-compile' && mutants.length > 0;
+  return !old.after && old.lostParameter && isCompared && [...old.caught].some(isOnlyItsOwn);
 }
 
 /** For each of the step's tests, how many old results it can still stand for. */

@@ -1,15 +1,16 @@
-import { join, relative } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import type { Finding } from '../../journal/verification.ts';
 import { ensureFolder, remove, withScratchFolder, writeAtomically } from '../../system/files.ts';
 import { revertFiles } from '../../system/git/revert.ts';
 import { succeeded } from '../../system/process/run.ts';
+import { isReadable } from '../csharp/read-csharp.ts';
 import { readDiagnostics } from '../dotnet/diagnostics.ts';
 import { type BuildContext, startBuild } from '../dotnet/msbuild.ts';
 import type { ProjectRecord } from '../dotnet/records.ts';
 import { error, isError, tail } from '../findings.ts';
 import type { Inspection } from '../inspection.ts';
 import { copyInto } from '../scratch-copy.ts';
-import { isBuildSetting } from '../tree-files.ts';
+import { changedLines, isBuildSetting } from '../tree-files.ts';
 import { instrument, type InstrumentedFile, type InstrumentOptions } from './instrument.ts';
 import { Switches } from './switches.ts';
 
@@ -51,10 +52,16 @@ export class BuildCopy {
     }
   }
 
+  /** A new data file stays if a project file names it, since the build would fail without it. */
   async revertToBase(paths: readonly string[]): Promise<void> {
     const { git, base } = this.inspection.request;
-    this.markChanged(paths);
-    await revertFiles(git, base, paths, this.context.root);
+    const [files, edits] = await Promise.all([this.inspection.baseFiles(), this.inspection.settingEdits()]);
+    const named = edits.flatMap((edit) => (paths.includes(edit.path) ? [] : changedLines(edit))).join('\n');
+    const reverted = paths.filter(
+      (path) => files.has(path) || isReadable(path) || !named.includes(posix.basename(path)),
+    );
+    this.markChanged(reverted);
+    await revertFiles(git, base, reverted, this.context.root);
   }
 
   async restoreWork(): Promise<void> {

@@ -7,6 +7,7 @@ import {
   productClass,
   projectFile,
   testClass,
+  TESTS as TEST_PROJECT,
 } from '../../support/solution.ts';
 import {
   endCompiler,
@@ -204,4 +205,52 @@ test('the tests of a deleted constructor, conversion, indexer or operator may go
     'error test-vanished Grows',
     ...Object.keys(nameless).map((name) => `note code-deleted ${name}`),
   ]);
+});
+
+test('the test of a deleted option may go with its parameter, and no other test of that method', async () => {
+  const files = (parameters, option, tests) => ({
+    'src/Ledger/Rate.cs': productClass('Rate', [
+      `public static int Of(${parameters}) {\n${option}\nreturn a * 2; }`,
+    ]),
+    'tests/Ledger.Tests/RateTests.cs': testClass(
+      'RateTests',
+      Object.entries(tests).map(([name, [rate, input]]) =>
+        fact(name, `var rate = Rate.Of(${input});\nAssert.Equal(${rate}, rate);`),
+      ),
+    ),
+  });
+  const repository = ledgerRepository(
+    files('int a, bool legacy', 'if (legacy)\nreturn a + 1;', {
+      Doubles: [6, '3, false'],
+      DoublesDebt: [-8, '-4, false'],
+      Legacy: [10, '9, true'],
+    }),
+    { tdd: { mutation: 'require', pairing: 'covered', red: 'off' } },
+  );
+  repository.write(files('int a', '', { Doubles: [6, '3'] }));
+  expect(verdicts(await verifyStep(repository))).toEqual([
+    'error test-vanished DoublesDebt',
+    'note code-deleted Legacy',
+  ]);
+});
+
+test('a test is compared although it leaves state behind, and the project copies a new data file', async () => {
+  const read = 'Environment.GetEnvironmentVariable("LEDGER_MODE")';
+  const tests = (body) => ({ 'tests/Ledger.Tests/ModeTests.cs': testClass('ModeTests', [body]) });
+  const repository = ledgerRepository(
+    {
+      'src/Ledger/Mode.cs': productClass('Mode', [
+        'public static void Set(string name) { Environment.SetEnvironmentVariable("LEDGER_MODE", name.Trim()); }',
+      ]),
+      ...tests(fact('Sets', `Mode.Set("on"); Assert.Equal("on", ${read});`)),
+    },
+    { tdd: { mutation: 'require', pairing: 'covered', red: 'off' } },
+  );
+  const copied = '<ItemGroup><None Include="mode.dat" CopyToOutputDirectory="PreserveNewest" /></ItemGroup>';
+  repository.write({
+    ...tests(fact('SetsFromFile', `Mode.Set(File.ReadAllText("mode.dat")); Assert.Equal("on", ${read});`)),
+    'tests/Ledger.Tests/mode.dat': 'on\n',
+    [TEST_PROJECT]: repository.read(TEST_PROJECT).replace('</Project>', `${copied}$&`),
+  });
+  expect(verdicts(await verifyStep(repository))).toEqual(['note test-rewritten Sets']);
 });

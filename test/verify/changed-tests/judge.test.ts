@@ -173,10 +173,12 @@ test('deleted code is what is gone, and not what was renamed, moved or given oth
     class Legacy { public string Export(int a) => $"<{a + 1}>"; }
     class Tax { public int Of(int a) => a / 10 + Extra(a); }
     class Shop { public int Count { get; set; } int Half(int a) => a / 2; int Moved(int a) => a * 7; const int Limit = 5;
-      int Round(int a) => a & 6; int Round(int a, bool up) => up ? a | 1 : a; int Pad(int a) => a << 1; }`;
+      int Round(int a) => a & 6; int Round(int a, bool up) => up ? a | 1 : a; int Pad(int a) => a << 1;
+      public Shop(int a, bool old) { } int Cut(int a, int by) => a >> by; }`;
   const after = `enum Kind { Kept } record Row(int Id);
     class Duty { public int On(int a) => a / 10 + Extra(a); }
-    class Shop { public int Size { get; set; } int Halve(int a) => a / 2; int Round(int a) => a & 6; int Pad(int a, int by) => a << by; }
+    class Shop { public int Size { get; set; } int Halve(int a) => a / 2; int Round(int a) => a & 6; int Pad(int a, int by) => a << by;
+      public Shop(int a) { } int Cut(int a) => a >> 1; }
     class Other { int Moved(int a) => a * 8; }`;
   const files = (text) => [{ path: 'A.cs', text }];
   expect(await runHelper('deleted', { before: files(before), after: files(after) })).toEqual([
@@ -186,5 +188,7 @@ test('deleted code is what is gone, and not what was renamed, moved or given oth
     'Export',
     'Limit',
     'Round',
+    'Shop parameter',
+    'Cut parameter',
   ]);
 });

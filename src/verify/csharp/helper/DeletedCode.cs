@@ -18,10 +18,15 @@ record DeletedCode(SourceFile[] Before, SourceFile[] After)
             _ => [],
         };
 
+        public int Parameters => Node is BaseMethodDeclarationSyntax method ? method.ParameterList.Parameters.Count : 0;
+
         static IEnumerable<TypeSyntax?> TypesOf(BaseParameterListSyntax list) => list.Parameters.Select(one => one.Type);
     }
 
-    /// <summary>The names of the types, members and overloads that are gone. What was renamed or moved is not gone.</summary>
+    /// <summary>
+    /// The names of the types, members and overloads that are gone, and "Export parameter" for a method or a constructor
+    /// that now takes fewer. What was renamed or moved is not gone.
+    /// </summary>
     public IEnumerable<string> Names()
     {
         SyntaxTree[] before = [.. Before.Select(file => file.Parse())], after = [.. After.Select(file => file.Parse())];
@@ -30,10 +35,14 @@ record DeletedCode(SourceFile[] Before, SourceFile[] After)
         var members = after.SelectMany(Member.In).ToList();
         var history = new History([.. before.SelectMany(Member.In)], members);
         var continued = members.Select(member => history.Of(member).Old).OfType<Member>().ToArray();
-        return old.ExceptBy(now.Select(one => one.Key), one => one.Key)
+        var missing = old.ExceptBy(now.Select(one => one.Key), one => one.Key).ToArray();
+        var shortened = missing
+            .Where(gone => added.Where(one => one.Name == gone.Name).Max(one => (int?)one.Parameters) < gone.Parameters)
+            .Select(gone => $"{(gone.Node is ConstructorDeclarationSyntax ? gone.Owner : gone.Name)} parameter");
+        return missing
             .Where(gone => !added.Any(one => one.Name == gone.Name || one.Code == gone.Code))
             .Where(gone => !continued.Any(member => gone.Node.Contains(member.Declaration)))
-            .Select(gone => gone.Name).Distinct();
+            .Select(gone => gone.Name).Concat(shortened).Distinct();
     }
 
     static IEnumerable<Declaration> DeclaredIn(SyntaxTree tree) =>
