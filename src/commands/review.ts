@@ -40,7 +40,9 @@ export default class Review extends HarnessCommand {
     approve: Flags.string({
       description: 'Record your own approval, with no call.',
       helpValue: '<note>',
-      exclusive: ['block', 'fix'],
+      exclusive: ['block'],
+      // As `exclusive`, which would garble the usage line with a flag that it has shown already.
+      relationships: [{ type: 'none', flags: ['fix'] }],
     }),
     block: Flags.string({
       description: 'Record your own blocking review, with no call.',

@@ -45,7 +45,8 @@ export default class Verify extends HarnessCommand {
     step: Flags.string({
       description: "For the agent: run this step's own checks on the work so far, and write no state.",
       helpValue: '<phase>/<number>',
-      exclusive: ['base', 'allow', 'format', 'config-from'],
+      // As `exclusive`, which would garble the usage line with a flag that it has shown already.
+      relationships: [{ type: 'none', flags: ['base', 'allow', 'format', 'config-from'] }],
     }),
     format: Flags.option({
       description: 'Report for a CI system: with annotations and a job summary.',

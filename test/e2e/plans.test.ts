@@ -47,6 +47,8 @@ it('groups the commands by job, with a newcomer’s five first, and gives exampl
     /START HERE\n +init [^]*^ +new [^]*^ +execute [^]*^ +status [^]*^ +report [^]*PLAN THE WORK[^]*MORE[^]*trx/m,
   );
   expect((await repository.harness(['help', 'new'])).stdout).toContain('EXAMPLES');
+  for (const name of ['review', 'verify'])
+    expect((await repository.harness(['help', name])).stdout).not.toMatch(/\|\s*[|\]]/);
   expect((await repository.harness(['help', 'execute'])).stdout).toContain(
     '$ harness execute PHASE... [FLAGS]\n',
   );
