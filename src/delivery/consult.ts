@@ -78,7 +78,8 @@ export async function openConsultant(request: ConsultantRequest): Promise<Consul
     let result: CallResult;
     let change: string | undefined;
     try {
-      result = await agent.call({ prompt, folder, env, replySchema: schema, onActivity });
+      const replySchema = agent.capabilities.structuredReplies ? schema : undefined;
+      result = await agent.call({ prompt, folder, env, replySchema, onActivity });
     } finally {
       change = await checkUnchanged();
     }

@@ -16,13 +16,12 @@ import type { ActiveStep } from './step/active-step.ts';
 export async function checkGuard(
   { git, journal, config }: RunContext,
   agents: readonly Agent[],
-  noGuard?: boolean,
 ): Promise<void> {
-  const identities = agents.map(({ identity }) => identity);
-  if (identities.some(({ guarded }) => guarded)) await fireHook(git, config);
-  const unguarded = identities.find(({ guarded }) => !guarded);
+  if (agents.some(({ identity }) => identity.guarded)) await fireHook(git, config);
+  const unguarded = agents.find(({ identity }) => !identity.guarded);
   if (unguarded) {
-    const why = noGuard ? '--no-guard was given' : `The "${unguarded.kind}" agent cannot be hooked`;
+    const { capabilities, identity } = unguarded;
+    const why = capabilities.hooks ? '--no-guard was given' : `The "${identity.kind}" agent cannot be hooked`;
     journal.record({ type: 'warning', message: `${why}, so no guard rules on the agent's commands.` });
   }
 }

@@ -51,7 +51,7 @@ export async function checkRun(unchecked: PhaseContext, options: ExecuteOptions)
   await checkEnvironment(git, config, { needsDotnet: due.some((step) => step.validation === 'full') });
   const agents = await openAgents(context, called, options);
   for (const { identity } of agents.all) journal.record({ type: 'agent-ready', agent: identity });
-  await checkGuard(context, agents.all, options.noGuard);
+  await checkGuard(context, agents.all);
   await warnOfMissingGrants(context, called);
   return { config, agents, planFiles };
 }
