@@ -57,6 +57,7 @@ export async function compareTests(
       values: valuesOnlyIn(was, is),
       reaches: new Set(),
       caught: new Set(),
+      gone: new Set(),
     };
   });
   const fresh = [...added.map((after) => ({ after })), ...edited].filter(

@@ -201,6 +201,8 @@ export class Comparison {
       }
       // They pass in the work tree, so here they need something that the copy lacks.
       if (runs.some(({ outcome }) => outcome !== 'passed')) return [];
+      const keys = keysOf(build.mutants);
+      for (const test of this.tests) test.gone = new Set([...test.caught].filter((key) => !keys.has(key)));
       const results = new Map<BuiltMutant, Mutant>();
       const attempt = async (mutant: BuiltMutant, afresh = false): Promise<void> => {
         const isReached = runs.some(({ reached }) => reached.includes(mutant));

@@ -19,6 +19,8 @@ export interface OldTest extends Omit<TestChange, 'kind'> {
   reaches: ReadonlySet<string>;
   /** The mutants that it catches: of the step's code if it passes there, and else of the base's. */
   caught: ReadonlySet<string>;
+  /** Those of them whose code the step deleted or rewrote. */
+  gone: ReadonlySet<string>;
 }
 
 /** A test that the step added or changed. */
@@ -42,6 +44,7 @@ export interface Mutant {
   result: 'caught' | 'missed' | 'not-reached';
 }
 
+const MOST = 0.75;
 const RESTORE = 'Restore what it checked, or add a test that notices this.';
 const FIX_OR_ASSERT =
   'Fix the code. If the step does change this behaviour, keep the same input and assert the new result as exactly.';
@@ -69,7 +72,7 @@ export function judgeChangedTests(
     const { before, after, bySource } = old;
     const judge = old.outcome === 'passed' ? judgeRewrite : judgeNewExpectation;
     const judged = needsMutants(old) ? judge(old, mutants, room) : undefined;
-    if (bySource && (isDeleted(old) || (!judged && testedDeletedOption(old, tests, mutants)))) {
+    if (bySource && (isDeleted(old) || (!judged && testedDeletedOption(old, tests)))) {
       const message = `${nameOf(before)} used code that the step deleted.`;
       return { before, after, finding: note('code-deleted', message, placeFor(old)), kind: 'code-deleted' };
     }
@@ -79,13 +82,12 @@ export function judgeChangedTests(
 
 /**
  * Without a parameter, no test of that member compiles. Only one that checked code which went with it may go
- * too: it caught a mutant that is gone, and that none of the tests that stay had caught.
+ * too: most of the mutants that it caught are gone, or one that none of the remaining tests had caught.
  */
-function testedDeletedOption(old: OldTest, tests: readonly OldTest[], mutants: readonly Mutant[]): boolean {
-  const isOnlyItsOwn = (key: string): boolean =>
-    !mutants.some((one) => one.key === key) && !tests.some(({ after, caught }) => after && caught.has(key));
-  const isCompared = old.outcome === 'did-not-compile' && mutants.length > 0;
-  return !old.after && old.lostParameter && isCompared && [...old.caught].some(isOnlyItsOwn);
+function testedDeletedOption(old: OldTest, tests: readonly OldTest[]): boolean {
+  if (old.after || !old.lostParameter || old.outcome !== 'did-not-compile') return false;
+  const isOnlyItsOwn = (key: string): boolean => !tests.some(({ after, caught }) => after && caught.has(key));
+  return old.gone.size > old.caught.size * MOST || [...old.gone].some(isOnlyItsOwn);
 }
 
 /** For each of the step's tests, how many old results it can still stand for. */
@@ -119,10 +121,13 @@ function judgeNewExpectation(old: OldTest, mutants: readonly Mutant[], room: Roo
     const cause = `The base's ${nameOf(before)} fails against the step's code, and ${how}.`;
     return refused(old, cause, FIX_OR_ASSERT);
   }
-  if (!after || !comparable.some(({ result }) => result === 'caught')) return undefined;
+  // Where all the code is new, the coverage check asks that its tests notice a fault in it.
+  const isAllNew = old.gone.size > 0 && comparable.length === 0;
+  if (!after || !(isAllNew || comparable.some(({ result }) => result === 'caught'))) return undefined;
   const [kind, what] =
     outcome === 'failed' ? (['behaviour-changed', 'passes'] as const) : (['edited', 'compiles'] as const);
-  const message = `The base's ${nameOf(before)} no longer ${what}, and ${nameOf(after)} checks the same code as closely.`;
+  const checks = isAllNew ? 'checks the code that took its place' : 'checks the same code as closely';
+  const message = `The base's ${nameOf(before)} no longer ${what}, and ${nameOf(after)} ${checks}.`;
   return { before, after, finding: note('test-replaced', message, placeOf(after)), kind };
 }
 

@@ -45,7 +45,13 @@ async function verdicts(before, after, outcome, results, facts = {}) {
     kind: index < 2 ? 'body' : 'mutant',
     result: { c: 'caught', m: 'missed', n: 'not-reached' }[letter],
   }));
-  const known = { outcome, reaches: new Set(keys), caught: new Set(keys.slice(0, 3)), ...facts };
+  const known = {
+    outcome,
+    reaches: new Set(keys),
+    caught: new Set(keys.slice(0, 3)),
+    gone: new Set(),
+    ...facts,
+  };
   const tests = judgeOldTests(matching).map((bySource) => ({
     ...bySource,
     bySource,
@@ -108,6 +114,14 @@ test.concurrent('a test of deleted code may go only if it no longer compiles', a
   const gone = (outcome) => verdicts(SOURCES.old, '', outcome, '', { usesDeletedCode: true });
   expect(await gone('did-not-compile')).toEqual(['note code-deleted code-deleted']);
   expect(await gone('failed')).toEqual(['error test-vanished']);
+});
+
+test.concurrent('where all the code was rewritten, a renamed test must still take over the input', async () => {
+  const gone = new Set(['body 0', 'body 1', 'line a']);
+  const renamed = (after, facts) => verdicts(SOURCES.old, SOURCES[after], 'failed', '', facts);
+  expect(await renamed('another test', { gone })).toEqual([CHANGED]);
+  expect(await renamed('a test of other input', { gone })).toEqual(['error test-vanished']);
+  expect(await renamed('another test')).toEqual(['error test-vanished']);
 });
 
 const theory = (name, call, ...rows) =>
