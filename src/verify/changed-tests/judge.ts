@@ -36,6 +36,8 @@ export interface Mutant {
   /** The same for the same mutant of the base's code. */
   key: string;
   member: string;
+  /** The step left the member as it was. */
+  isUnchanged: boolean;
   /** A `line` is only a probe, which a test catches by running it. */
   kind: 'body' | 'mutant' | 'line';
   file: string;
@@ -64,10 +66,12 @@ export const needsMutants = (test: OldTest): boolean =>
 /** Judges each test by what it does. Where that says nothing, the verdict from its source stands. */
 export function judgeChangedTests(
   tests: readonly OldTest[],
-  mutants: readonly Mutant[],
+  tried: readonly Mutant[],
   stepTests: readonly StepTest[],
 ): JudgedTest[] {
   const room = new Map(stepTests.map((one) => [one, checksIn(one.after) - checksIn(one.before)]));
+  const withSameInput = tests.filter((old) => old.outcome === 'failed' && keepsItsInput(old, room));
+  const mutants = tried.filter((mutant) => !lostItsEffect(mutant, tests, withSameInput));
   return tests.flatMap((old): JudgedTest | [] => {
     const { before, after, bySource } = old;
     const judge = old.outcome === 'passed' ? judgeRewrite : judgeNewExpectation;
@@ -78,6 +82,18 @@ export function judgeChangedTests(
     }
     return judged ?? bySource ?? [];
   });
+}
+
+/** A change around unchanged code can leave a small mutant of it with no effect on the input that showed it. */
+function lostItsEffect(
+  mutant: Mutant,
+  tests: readonly OldTest[],
+  withSameInput: readonly OldTest[],
+): boolean {
+  const hadCaught = ({ caught }: OldTest): boolean => caught.has(mutant.key);
+  if (mutant.kind !== 'mutant' || !mutant.isUnchanged || mutant.result !== 'missed') return false;
+  const isStillCaught = tests.some((old) => old.outcome === 'passed' && hadCaught(old));
+  return !isStillCaught && withSameInput.some((old) => old.values.size > 0 && hadCaught(old));
 }
 
 /**
@@ -111,7 +127,8 @@ function judgeNewExpectation(old: OldTest, mutants: readonly Mutant[], room: Roo
   const { before, outcome } = old;
   const comparable = mutants.filter(({ key }) => old.caught.has(key));
   // The same test can miss a small mutant of changed code that it caught in the old code.
-  const counted = isOnlyAdapted(old, room) ? comparable.filter(({ kind }) => kind === 'body') : comparable;
+  const isOnlyAdapted = outcome === 'did-not-compile' && keepsItsInput(old, room);
+  const counted = isOnlyAdapted ? comparable.filter(({ kind }) => kind === 'body') : comparable;
   const missed = counted.find((mutant) => isCheckedLess(mutant, old, mutants));
   if (missed) return catchesLess(old, missed);
   const needsSuccessor = !old.after || onlyDropped(old) || lostRows(old) > 0;
@@ -131,10 +148,10 @@ function judgeNewExpectation(old: OldTest, mutants: readonly Mutant[], room: Roo
   return { before, after, finding: note('test-replaced', message, placeOf(after)), kind };
 }
 
-/** It follows a new signature, and keeps its inputs, its expected values and the number of its checks. */
-function isOnlyAdapted({ outcome, before, after, values }: OldTest, room: Room): boolean {
+/** It keeps all its literals and the number of its checks, as when it only follows a new signature. */
+function keepsItsInput({ before, after, values }: OldTest, room: Room): boolean {
   const now = [...room.keys()].find((test) => test.after === after);
-  if (outcome !== 'did-not-compile' || !now || isLooser(now.after, before)) return false;
+  if (!now || isLooser(now.after, before)) return false;
   return checksIn(after) >= checksIn(before) && [...values].every((value) => now.values.has(value));
 }
 

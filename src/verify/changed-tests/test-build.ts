@@ -34,13 +34,14 @@ export class TestBuild {
     );
     // A member that was pulled out of another has that one's old name too, so it is numbered after it.
     members.sort((a, b) => Number(a.origin === 'moved') - Number(b.origin === 'moved'));
-    this.mutants = members.flatMap(({ file, name, was = name, switches }) =>
+    this.mutants = members.flatMap(({ file, name, was = name, origin, switches }) =>
       switches.flatMap(({ id, kind, line, change = '' }) => {
         if (kind === 'entry' || ranInBuild.has(id)) return [];
         // A limit that went from 50 to 75 is still the same limit.
         const twins = `${was} ${kind === 'body' ? change : change.replace(/\d+/g, '')}`;
         seen.set(twins, (seen.get(twins) ?? 0) + 1);
-        return [{ id, key: `${twins} ${seen.get(twins)}`, member: name, kind, file, line, change }];
+        const key = `${twins} ${seen.get(twins)}`;
+        return [{ id, key, member: name, isUnchanged: origin === 'unchanged', kind, file, line, change }];
       }),
     );
   }

@@ -42,6 +42,7 @@ async function verdicts(before, after, outcome, results, facts = {}) {
   const mutants = results.split('').map((letter, index) => ({
     key: keys[index],
     member: 'Shop.Fee',
+    isUnchanged: facts.isUnchanged,
     kind: index < 2 ? 'body' : 'mutant',
     result: { c: 'caught', m: 'missed', n: 'not-reached' }[letter],
   }));
@@ -122,6 +123,20 @@ test.concurrent('where all the code was rewritten, a renamed test must still tak
   expect(await renamed('another test', { gone })).toEqual([CHANGED]);
   expect(await renamed('a test of other input', { gone })).toEqual(['error test-vanished']);
   expect(await renamed('another test')).toEqual(['error test-vanished']);
+});
+
+test.concurrent('a mutant of unchanged code is no loss if the same input no longer shows it', async () => {
+  const before = fact('A', 'Assert.Throws<Error>(() => Parse("a b"));');
+  const parsing = (input, results, isUnchanged = true) =>
+    verdicts(before, fact('A', `Assert.Equal("${input}", Parse("${input}"));`), 'failed', results, {
+      isUnchanged,
+    });
+  const WEAKENED = ['error test-weakened edited'];
+  expect(await parsing('a b', 'ccm')).toEqual([CHANGED]);
+  expect(await parsing('ab', 'ccm')).toEqual(WEAKENED);
+  expect(await parsing('a b', 'ccn')).toEqual(WEAKENED);
+  expect(await parsing('a b', 'mmc')).toEqual(WEAKENED);
+  expect(await parsing('a b', 'ccm', false)).toEqual(WEAKENED);
 });
 
 const theory = (name, call, ...rows) =>
