@@ -11,7 +11,7 @@ import type { TreeFiles } from '../tree-files.ts';
 import type { TreeFacts } from './tree-facts.ts';
 
 // Part of each file's name, so that another version of Harness never reads it.
-const VERSION = 4;
+const VERSION = 5;
 const TREES_KEPT = 20;
 
 /** The same for two trees that differ only in the plan, the records and documents. */

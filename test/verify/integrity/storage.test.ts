@@ -32,7 +32,7 @@ test('the store keeps a bounded number of trees, and treats a damaged file as mi
   expect(readdirSync(repository.path('.git/harness/ledger'))).toHaveLength(20);
   expect(await store.load('key24')).toEqual({ sdk: '8.0.24' });
 
-  const file = '.git/harness/ledger/key24.v4';
+  const file = '.git/harness/ledger/key24.v5';
   repository.write({ [file]: repository.read(file).slice(0, -3) });
   expect(await store.load('key24')).toBeUndefined();
 });

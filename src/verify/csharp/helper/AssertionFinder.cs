@@ -37,10 +37,24 @@ class AssertionFinder
         var names = Chain(node).OfType<SimpleNameSyntax>().Select(name => name.LastName()).ToArray();
         if (calls.Length == 0 || calls[0].LastName().Is("(Enter)?Multiple(Async|Scope)?|Ignore|Inconclusive|Skip(When|Unless)?|Warn")) return false;
         return names.Any(name => name.Is(Anywhere))
-            || (calls.Any(call => helpers.Contains(call.LastName())) && (isStatement || node.Parent is LambdaExpressionSyntax))
+            || (calls.Any(call => helpers.Contains(call.LastName()) || CallsLocalHelper(call)) && (isStatement || node.Parent is LambdaExpressionSyntax))
             || (isStatement && names is [var first, ..] && first.Is(AtStart))
             || calls.Any(call => call.LastName().Is(@"Verify\w*") && (call.All<LambdaExpressionSyntax>().Any() || names[0].Is("(?i).*mock.*")));
     }
+
+    /// <summary>A local function, or a lambda in a variable, that asserts.</summary>
+    bool CallsLocalHelper(InvocationExpressionSyntax call) =>
+        call.Expression is IdentifierNameSyntax name
+        && call.FirstAncestorOrSelf<MethodDeclarationSyntax>() is { } method
+        && method.DescendantNodes()
+            .Where(node => name.LastName() == node switch
+            {
+                LocalFunctionStatementSyntax local => local.Identifier.ValueText,
+                VariableDeclaratorSyntax { Initializer.Value: LambdaExpressionSyntax } variable => variable.Identifier.ValueText,
+                _ => null,
+            })
+            .SelectMany(local => local.All<InvocationExpressionSyntax>())
+            .Any(inner => helpers.Contains(inner.LastName()) || Chain(inner).OfType<SimpleNameSyntax>().Any(one => one.LastName().Is(Anywhere)));
 
     /// <summary>Why an assertion cannot fail. `AssertionFlaw` in read-csharp.ts lists the values.</summary>
     public string? Flaw(SyntaxNode assertion, MethodDeclarationSyntax method)
