@@ -1,7 +1,5 @@
 import type { Config } from './schema.ts';
 
-export const isSolution = (path: string): boolean => /\.sln[xf]?$/i.test(path);
-
 /**
  * `config`, with the paths of `other` for a solution or a test project that is gone. The checks still find a
  * test or a source file that was lost in the move.

@@ -83,6 +83,6 @@ async function mergeConfig(git: Git, here: string, kept: string): Promise<void> 
   if (!ours) return;
   const changes = await diffTrees(git, `${kept}^`, kept);
   const deleted = changes.filter(({ kind }) => kind === 'deleted').map(({ path }) => path);
-  const { bytes } = keepPermittedEdits(ours, theirs, deleted);
+  const { bytes } = keepPermittedEdits(git.root, ours, theirs, deleted);
   await writeAtomically(join(git.root, CONFIG_FILE), bytes);
 }

@@ -78,11 +78,15 @@ export async function configForBase(
   changes: readonly Change[],
 ): Promise<Config> {
   const kindOf = (path: string): string | undefined => changes.find((change) => change.path === path)?.kind;
-  const bytes = base && kindOf(CONFIG_FILE) === 'modified' && (await git.readFile(base, CONFIG_FILE));
-  const old = (bytes && inspectConfig(inspectJson(bytes, CONFIG_FILE)).value) || config;
+  const old = (kindOf(CONFIG_FILE) === 'modified' && (await configAt(git, base))) || config;
   const isGone = (path: string): boolean => kindOf(path) === 'deleted';
   const testProjects = [...new Set([...config.testProjects, ...old.testProjects.filter(isGone)])];
   return { ...config, target: isGone(old.target) ? old.target : config.target, testProjects };
+}
+
+export async function configAt(git: Git, commit: string | undefined): Promise<Config | undefined> {
+  const bytes = commit && (await git.readFile(commit, CONFIG_FILE));
+  return bytes ? inspectConfig(inspectJson(bytes, CONFIG_FILE)).value : undefined;
 }
 
 export function hasProjects(files: TreeFiles, { target, testProjects }: Config): boolean {

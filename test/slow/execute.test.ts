@@ -49,12 +49,14 @@ test('a step may migrate the solution, and no project may be lost on the way', a
   const migrate = { 'Ledger.sln': null, [CONFIG]: { ...repository.readJson(CONFIG), target: 'Ledger.slnx' } };
   const agent = useCommandAgent(repository, [
     completes(0, { ...migrate, ...slnx(PRODUCT, TESTS) }),
-    completes(0, slnx(PRODUCT, TOOL, TESTS)),
+    completes(0, { 'Ledger.sln': repository.read('Ledger.sln') }),
+    completes(0, { 'Ledger.sln': null, ...slnx(PRODUCT, TOOL, TESTS) }),
     completes(1, { 'docs/notes.md': 'Notes' }),
   ]);
   await expectExecute(repository, 0);
   expect(failureIn(agent.calls()[1].prompt)).toContain('src/Tool/Options.cs is no longer compiled');
-  expect(agent.calls()[2].prompt).toContain('Ledger.slnx');
+  expect(failureIn(agent.calls()[2].prompt)).toContain('Ledger.sln is still there');
+  expect(agent.calls()[3].prompt).toContain('Ledger.slnx');
   expect(repository.readJson(CONFIG).target).toBe('Ledger.slnx');
 });
 

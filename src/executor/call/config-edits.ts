@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { repositoryPath } from '../../config/fields.ts';
 import { isRecord, type JsonDocument, parseJsonDocument } from '../../config/json-document.ts';
 import { loadConfig, parseConfig } from '../../config/load.ts';
-import { followMoves, isSolution } from '../../config/moved-paths.ts';
+import { followMoves } from '../../config/moved-paths.ts';
 import { type Config, CONFIG_FILE } from '../../config/schema.ts';
 import { exemptionSchema } from '../../config/verification-settings.ts';
 import { HarnessError } from '../../system/errors.ts';
@@ -27,6 +27,7 @@ const listsSchema = z.object({
 
 /** The agent may add test projects and exact exemptions with a reason, and update a path that it moved or deleted. */
 export function keepPermittedEdits(
+  root: string,
   before: Buffer,
   after: Buffer | undefined,
   deletedFiles: readonly string[],
@@ -40,10 +41,10 @@ export function keepPermittedEdits(
   const isNew = (path: string): boolean => isExactPath(path) && !known.has(path) && Boolean(known.add(path));
   let document = parseJsonDocument(before, CONFIG_FILE);
   const edits: string[] = [];
-  const solution = repositoryPath.safeParse(lists.target).data ?? target;
-  if (solution !== target && deletedFiles.includes(target) && isSolution(solution) && isExactPath(solution)) {
+  const moved = repositoryPath.safeParse(lists.target).data ?? target;
+  if (isExactPath(moved) && isMissingIn(root, target) && !isMissingIn(root, moved)) {
     document = document.set(['target'], lists.target);
-    edits.push(`The agent changed target from ${target}, which is gone, to ${solution}.`);
+    edits.push(`The agent changed target from ${target}, which is gone, to ${moved}.`);
   }
   for (const entry of lists.testProjects) {
     const path = repositoryPath.safeParse(entry).data;
@@ -72,9 +73,13 @@ export async function currentConfig(root: string, config: Config): Promise<Confi
   const onDisk = (await loadConfig(root)).config;
   const exempt = new Set(config.tdd.exclude.map(({ path }) => path));
   const exclude = [...config.tdd.exclude, ...onDisk.tdd.exclude.filter(({ path }) => !exempt.has(path))];
-  const isGone = (path: string): boolean => !existsSync(join(root, path));
-  return { ...followMoves(config, onDisk, isGone), tdd: { ...config.tdd, exclude } };
+  return {
+    ...followMoves(config, onDisk, (path) => isMissingIn(root, path)),
+    tdd: { ...config.tdd, exclude },
+  };
 }
+
+const isMissingIn = (root: string, path: string): boolean => !existsSync(join(root, path));
 
 function withSortedProjects(config: unknown): unknown {
   return isRecord(config)

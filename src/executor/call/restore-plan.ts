@@ -59,7 +59,7 @@ export async function restorePlan(
       ({ claim, overstepped } = readClaim(phase, step, before, after));
     } else if (before && path === CONFIG_FILE) {
       const deleted = ['diff', '--name-only', '-z', '--no-renames', '--diff-filter=D', request.head, '--'];
-      const ruling = keepPermittedEdits(before, after, splitNul(await git.read(deleted)));
+      const ruling = keepPermittedEdits(git.root, before, after, splitNul(await git.read(deleted)));
       ({ bytes: restored, overstepped } = ruling);
       warnings.push(...ruling.edits);
     }

@@ -1,6 +1,9 @@
+import { loadConfig } from '../../config/load.ts';
+import { CONFIG_FILE } from '../../config/schema.ts';
 import { forbiddenChange } from '../../plan/scope.ts';
 import type { Change } from '../../system/git/trees.ts';
 import { listSome } from '../../system/text.ts';
+import { configAt } from '../../verify/baseline.ts';
 import type { ActiveStep } from '../step/active-step.ts';
 
 /** Why these changes cannot be committed, whatever a build would say. `owns` binds the agent, and not a person. */
@@ -12,7 +15,21 @@ export async function scopeProblem(
 ): Promise<string | undefined> {
   const conflicts = await openConflicts(active, tree, byAgent);
   if (conflicts.length > 0) return conflictText(conflicts);
-  return forbiddenChange(changes, active.config, byAgent ? active.step.owns : undefined);
+  const forbidden = forbiddenChange(changes, active.config, byAgent ? active.step.owns : undefined);
+  return forbidden ?? (await unverifiedTarget(active, changes));
+}
+
+/** A step may move the solution in one attempt and bring it back in the next. The old one is then what is built. */
+async function unverifiedTarget(
+  { git, config, base }: ActiveStep,
+  changes: readonly Change[],
+): Promise<string | undefined> {
+  if (!changes.some(({ path }) => path === CONFIG_FILE)) return undefined;
+  const { target } = (await loadConfig(git.root)).config;
+  if (target === config.target) return undefined;
+  // A person's commit of another target waits for the next run.
+  if (target === (await configAt(git, base))?.target) return undefined;
+  return `"target" in ${CONFIG_FILE} is now ${target}, but ${config.target} is still there. Delete one of the two, and name the other.`;
 }
 
 export function conflictText(paths: readonly string[]): string {

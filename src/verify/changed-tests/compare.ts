@@ -6,7 +6,7 @@ import { type LedgerTest, mostRows } from '../integrity/ledger.ts';
 import { OutOfTime } from '../mutation/suite.ts';
 import type { TreeFiles } from '../tree-files.ts';
 import { Comparison } from './comparison.ts';
-import { deletedNames, namesDeletedCode } from './deleted-code.ts';
+import { deletedNames, deletedParameters, namesDeletedCode } from './deleted-code.ts';
 import {
   canBeCompared,
   judgeChangedTests,
@@ -53,7 +53,7 @@ export async function compareTests(
       ...test,
       outcome: graph.has(test.before.project) ? 'unknown' : 'did-not-compile',
       usesDeletedCode: namesDeletedCode(code, deleted),
-      lostParameter: !!test.before.source?.calls.some((call) => deleted.has(`${call} parameter`)),
+      lostParameters: deletedParameters(test.before.source?.calls ?? [], deleted),
       values: valuesOnlyIn(was, is),
       reaches: new Set(),
       caught: new Set(),

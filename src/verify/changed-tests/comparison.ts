@@ -1,5 +1,4 @@
 import { join, resolve } from 'node:path';
-import { isSolution } from '../../config/moved-paths.ts';
 import { minutesToMs } from '../../system/clock.ts';
 import { closureOf, type Graph, type Project } from '../dotnet/graph.ts';
 import { isUnder } from '../dotnet/records.ts';
@@ -15,7 +14,7 @@ import {
 } from '../mutation/instrumented-copy.ts';
 import { isBuildSetting, isCSharp } from '../tree-files.ts';
 import { isForDeletedMember } from './deleted-code.ts';
-import { type Mutant, needsMutants, type OldTest, type StepTest } from './judge.ts';
+import { isDeleted, type Mutant, needsMutants, type OldTest, type StepTest } from './judge.ts';
 import { type BuiltMutant, type Started, TestBuild } from './test-build.ts';
 
 const MOST_FILES = 100;
@@ -59,9 +58,11 @@ export class Comparison {
     };
     const instrumented = hasStepTests ? await instrument(inspection, options) : [];
     const files = await this.runOldTests(runnable, options, instrumented);
-    const isOneGone = runnable.some(({ after, lostParameter }) => lostParameter && !after);
+    // To tell which of them tested a deleted option, those that stay are measured too.
+    const shortened = runnable.filter((test) => test.lostParameters.length > 0 && !isDeleted(test));
+    const measured = shortened.some(({ after }) => !after) ? shortened : [];
     const broken = runnable.filter(
-      (test) => (needsMutants(test) || (isOneGone && test.lostParameter)) && test.outcome !== 'passed',
+      (test) => (needsMutants(test) || measured.includes(test)) && test.outcome !== 'passed',
     );
     if (hasStepTests && broken.length > 0) await this.mutateBase(broken, options, files);
     return runnable.some(({ caught }) => caught.size > 0) ? this.mutateWork(options, files) : [];
@@ -201,8 +202,6 @@ export class Comparison {
       }
       // They pass in the work tree, so here they need something that the copy lacks.
       if (runs.some(({ outcome }) => outcome !== 'passed')) return [];
-      const keys = keysOf(build.mutants);
-      for (const test of this.tests) test.gone = new Set([...test.caught].filter((key) => !keys.has(key)));
       const results = new Map<BuiltMutant, Mutant>();
       const attempt = async (mutant: BuiltMutant, afresh = false): Promise<void> => {
         const isReached = runs.some(({ reached }) => reached.includes(mutant));
@@ -221,12 +220,15 @@ export class Comparison {
       );
       for (const mutant of build.mutants)
         if (doubtful.has(mutant.member) && !results.has(mutant)) await attempt(mutant);
+      // Last, since a comparison that runs out of time must excuse nothing.
+      const keys = keysOf(build.mutants);
+      for (const test of this.tests) test.gone = new Set([...test.caught].filter((key) => !keys.has(key)));
       return [...results.values()];
     });
   }
 
   private changedPaths(): string[] {
-    return this.inspection.codeChanges.map(({ path }) => path).filter((path) => !isSolution(path));
+    return this.inspection.codeChanges.map(({ path }) => path).filter((path) => !/\.sln[xf]?$/i.test(path));
   }
 
   private async using<T>(

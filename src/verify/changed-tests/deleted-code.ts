@@ -34,6 +34,13 @@ export function namesDeletedCode(code: string, deleted: ReadonlySet<string>): bo
   return wordsOf(code).some((word) => deleted.has(word));
 }
 
+export function deletedParameters(calls: readonly string[], deleted: ReadonlySet<string>): string[] {
+  return [...deleted].flatMap((name) => {
+    const [, method = '', parameter = ''] = /^(.+)\((.+)\)$/.exec(name) ?? [];
+    return calls.includes(method) ? parameter : [];
+  });
+}
+
 export function isForDeletedMember({ code = '', message }: Finding, deleted: ReadonlySet<string>): boolean {
   // A method that gained a parameter gives CS7036 too, so there only the name before the bracket counts.
   const types = code === 'CS7036' ? wordsOf(message.split('(')[0] ?? '').slice(-1) : wordsOf(message);
@@ -42,4 +49,4 @@ export function isForDeletedMember({ code = '', message }: Finding, deleted: Rea
   );
 }
 
-const wordsOf = (text: string): string[] => text.split(/[^\p{L}\p{N}_]+/u);
+export const wordsOf = (text: string): string[] => text.split(/[^\p{L}\p{N}_]+/u);

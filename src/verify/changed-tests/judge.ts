@@ -2,6 +2,7 @@ import { note, refusal } from '../findings.ts';
 import { soundAssertions, type TestChange } from '../integrity/expectations.ts';
 import { type JudgedTest, placeOf } from '../integrity/judge-ledger.ts';
 import { type LedgerTest, mostRows, nameOf } from '../integrity/ledger.ts';
+import { wordsOf } from './deleted-code.ts';
 
 /** The base's version of a test that changed or vanished. */
 export interface OldTest extends Omit<TestChange, 'kind'> {
@@ -11,8 +12,8 @@ export interface OldTest extends Omit<TestChange, 'kind'> {
   outcome: 'passed' | 'failed' | 'did-not-compile' | 'unknown';
   /** It needs a type or a member that the step deleted. */
   usesDeletedCode: boolean;
-  /** It calls a method or a constructor from which the step took a parameter. */
-  lostParameter: boolean;
+  /** The parameters that the step took from the methods and constructors that it calls. */
+  lostParameters: readonly string[];
   /** The literals in the lines that it lost. */
   values: ReadonlySet<string>;
   /** The mutants of the step's code that it came to. */
@@ -47,6 +48,8 @@ export interface Mutant {
 }
 
 const MOST = 0.75;
+/** As helper/Mutation/LineMutants.cs words the mutant of a condition. */
+const CONDITION = /`([^`]*)` (was negated|became true|became false)/;
 const RESTORE = 'Restore what it checked, or add a test that notices this.';
 const FIX_OR_ASSERT =
   'Fix the code. If the step does change this behaviour, keep the same input and assert the new result as exactly.';
@@ -70,7 +73,9 @@ export function judgeChangedTests(
   stepTests: readonly StepTest[],
 ): JudgedTest[] {
   const room = new Map(stepTests.map((one) => [one, checksIn(one.after) - checksIn(one.before)]));
-  const withSameInput = tests.filter((old) => old.outcome === 'failed' && keepsItsInput(old, room));
+  const withSameInput = tests.filter(
+    (old) => old.outcome === 'failed' && keepsItsInput(old, room) && !gainsLiterals(old, stepTests),
+  );
   const mutants = tried.filter((mutant) => !lostItsEffect(mutant, tests, withSameInput));
   return tests.flatMap((old): JudgedTest | [] => {
     const { before, after, bySource } = old;
@@ -82,6 +87,11 @@ export function judgeChangedTests(
     }
     return judged ?? bySource ?? [];
   });
+}
+
+/** A new literal may be a tolerance. */
+function gainsLiterals({ after, values }: OldTest, stepTests: readonly StepTest[]): boolean {
+  return stepTests.some((test) => test.after === after && [...test.values].some((one) => !values.has(one)));
 }
 
 /** A change around unchanged code can leave a small mutant of it with no effect on the input that showed it. */
@@ -97,13 +107,20 @@ function lostItsEffect(
 }
 
 /**
- * Without a parameter, no test of that member compiles. Only one that checked code which went with it may go
- * too: most of the mutants that it caught are gone, or one that none of the remaining tests had caught.
+ * Without a parameter, no test of that member compiles. One may go with it if the parameter chose between
+ * branches, and it checked code that is gone: most of what it caught, or a mutant that no remaining test had caught.
  */
 function testedDeletedOption(old: OldTest, tests: readonly OldTest[]): boolean {
-  if (old.after || !old.lostParameter || old.outcome !== 'did-not-compile') return false;
+  if (old.after || old.outcome !== 'did-not-compile') return false;
+  const gone = [...old.gone];
+  // A field or a property is named after the parameter that fills it.
+  const options = old.lostParameters.map((name) => name.toLowerCase());
+  const isOption = (word: string): boolean => options.includes(word.toLowerCase().replace(/^_/, ''));
   const isOnlyItsOwn = (key: string): boolean => !tests.some(({ after, caught }) => after && caught.has(key));
-  return old.gone.size > old.caught.size * MOST || [...old.gone].some(isOnlyItsOwn);
+  return (
+    gone.some((key) => wordsOf(CONDITION.exec(key)?.[1] ?? '').some(isOption)) &&
+    (gone.length > old.caught.size * MOST || gone.some(isOnlyItsOwn))
+  );
 }
 
 /** For each of the step's tests, how many old results it can still stand for. */
@@ -139,7 +156,7 @@ function judgeNewExpectation(old: OldTest, mutants: readonly Mutant[], room: Roo
     return refused(old, cause, FIX_OR_ASSERT);
   }
   // Where all the code is new, the coverage check asks that its tests notice a fault in it.
-  const isAllNew = old.gone.size > 0 && comparable.length === 0;
+  const isAllNew = old.gone.size > 0 && comparable.length === 0 && !!after && !isLooser(after, before);
   if (!after || !(isAllNew || comparable.some(({ result }) => result === 'caught'))) return undefined;
   const [kind, what] =
     outcome === 'failed' ? (['behaviour-changed', 'passes'] as const) : (['edited', 'compiles'] as const);

@@ -1,10 +1,16 @@
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../../src/config/load.ts';
 import { currentConfig, keepPermittedEdits } from '../../../src/executor/call/config-edits.ts';
-import { createRepository } from '../../support/repository.ts';
+import { createRepository, scratchFolder, writeFiles } from '../../support/repository.ts';
 
 const config = (fields: object = {}) =>
   Buffer.from(JSON.stringify({ version: 2, target: 'A.sln', testProjects: ['A/A.csproj'], ...fields }));
+
+function folderWith(...files) {
+  const root = scratchFolder();
+  writeFiles(root, Object.fromEntries(files.map((file) => [file, ''])));
+  return root;
+}
 
 test.each([
   ['a config that is gone', undefined],
@@ -14,7 +20,7 @@ test.each([
   ['another target while the old one is there', config({ target: 'B.sln' })],
   ['a test project less', config({ testProjects: [] })],
 ])('%s is undone', (_, after) => {
-  expect(keepPermittedEdits(config(), after, [])).toEqual({
+  expect(keepPermittedEdits(folderWith('A.sln', 'B.sln'), config(), after, ['A.sln'])).toEqual({
     bytes: config(),
     edits: [],
     overstepped: true,
@@ -25,7 +31,7 @@ test('a test project whose file is gone may give way to its new path', () => {
   const [before, after] = ['A', 'Moved'].map((name) =>
     config({ testProjects: [`${name}/A.csproj`, 'B/B.csproj'] }),
   );
-  const { bytes, overstepped } = keepPermittedEdits(before, after, ['A/A.csproj']);
+  const { bytes, overstepped } = keepPermittedEdits(folderWith(), before, after, ['A/A.csproj']);
   expect([parseConfig(bytes).config.testProjects, overstepped]).toEqual([
     ['B/B.csproj', 'Moved/A.csproj'],
     false,
@@ -36,9 +42,10 @@ test.each([
   ['A.slnx', 'A.slnx'],
   ['src\\Renamed.sln', 'src/Renamed.sln'],
   ['../A.sln', 'A.sln'],
-  ['A/A.csproj', 'A.sln'],
+  ['Missing.sln', 'A.sln'],
 ])('where the solution is gone, the target %s becomes %s', (target, expected) => {
-  const { bytes, overstepped } = keepPermittedEdits(config(), config({ target }), ['A.sln']);
+  const root = folderWith('A.slnx', 'src/Renamed.sln');
+  const { bytes, overstepped } = keepPermittedEdits(root, config(), config({ target }), []);
   expect([parseConfig(bytes).config.target, overstepped]).toEqual([expected, expected === 'A.sln']);
 });
 

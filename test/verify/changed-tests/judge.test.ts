@@ -51,6 +51,7 @@ async function verdicts(before, after, outcome, results, facts = {}) {
     reaches: new Set(keys),
     caught: new Set(keys.slice(0, 3)),
     gone: new Set(),
+    lostParameters: [],
     ...facts,
   };
   const tests = judgeOldTests(matching).map((bySource) => ({
@@ -123,6 +124,20 @@ test.concurrent('where all the code was rewritten, a renamed test must still tak
   expect(await renamed('another test', { gone })).toEqual([CHANGED]);
   expect(await renamed('a test of other input', { gone })).toEqual(['error test-vanished']);
   expect(await renamed('another test')).toEqual(['error test-vanished']);
+  const looser = fact('B', 'Assert.NotNull(Fee(50, 5)); Assert.True(Fee(0, 0) >= 0); Log();');
+  expect(await verdicts(SOURCES.old, looser, 'did-not-compile', '', { gone })).toEqual([
+    'error test-vanished',
+  ]);
+});
+
+test.concurrent.for([
+  ['`_legacy && a > ` was negated', 'note code-deleted code-deleted'],
+  ['`_legacy = legacy` was dropped', 'error test-vanished'],
+  ['`a >= limit` was negated', 'error test-vanished'],
+])('a test that caught %s, and whose method lost the parameter legacy: %s', async ([change, verdict]) => {
+  const gone = new Set([`Shop.Fee ${change} 1`]);
+  const facts = { gone, lostParameters: ['legacy'] };
+  expect(await verdicts(SOURCES.old, '', 'did-not-compile', 'ccc', facts)).toEqual([verdict]);
 });
 
 test.concurrent('a mutant of unchanged code is no loss if the same input no longer shows it', async () => {
@@ -137,6 +152,8 @@ test.concurrent('a mutant of unchanged code is no loss if the same input no long
   expect(await parsing('a b', 'ccn')).toEqual(WEAKENED);
   expect(await parsing('a b', 'mmc')).toEqual(WEAKENED);
   expect(await parsing('a b', 'ccm', false)).toEqual(WEAKENED);
+  const [exact, tolerant] = ['', ', 20.0'].map((more) => fact('A', `Assert.Equal(5.0, Fee(50)${more});`));
+  expect(await verdicts(exact, tolerant, 'failed', 'ccm', { isUnchanged: true })).toEqual(WEAKENED);
 });
 
 const theory = (name, call, ...rows) =>
@@ -217,7 +234,7 @@ test('deleted code is what is gone, and not what was renamed, moved or given oth
     'Export',
     'Limit',
     'Round',
-    'Shop parameter',
-    'Cut parameter',
+    'Shop(old)',
+    'Cut(by)',
   ]);
 });

@@ -18,14 +18,14 @@ record DeletedCode(SourceFile[] Before, SourceFile[] After)
             _ => [],
         };
 
-        public int Parameters => Node is BaseMethodDeclarationSyntax method ? method.ParameterList.Parameters.Count : 0;
+        public string[] Parameters => [.. (Node as BaseMethodDeclarationSyntax)?.ParameterList.Parameters.Select(one => one.Identifier.ValueText) ?? []];
 
         static IEnumerable<TypeSyntax?> TypesOf(BaseParameterListSyntax list) => list.Parameters.Select(one => one.Type);
     }
 
     /// <summary>
-    /// The names of the types, members and overloads that are gone, and "Export parameter" for a method or a constructor
-    /// that now takes fewer. What was renamed or moved is not gone.
+    /// The names of the types, members and overloads that are gone, and "Export(legacy)" for a parameter that a method
+    /// or a constructor lost. What was renamed or moved is not gone.
     /// </summary>
     public IEnumerable<string> Names()
     {
@@ -36,9 +36,12 @@ record DeletedCode(SourceFile[] Before, SourceFile[] After)
         var history = new History([.. before.SelectMany(Member.In)], members);
         var continued = members.Select(member => history.Of(member).Old).OfType<Member>().ToArray();
         var missing = old.ExceptBy(now.Select(one => one.Key), one => one.Key).ToArray();
-        var shortened = missing
-            .Where(gone => added.Where(one => one.Name == gone.Name).Max(one => (int?)one.Parameters) < gone.Parameters)
-            .Select(gone => $"{(gone.Node is ConstructorDeclarationSyntax ? gone.Owner : gone.Name)} parameter");
+        var shortened =
+            from gone in missing
+            let successors = added.Where(one => one.Name == gone.Name).ToArray()
+            where successors.Length > 0 && successors.All(one => one.Parameters.Length < gone.Parameters.Length)
+            from parameter in gone.Parameters.Except(successors.SelectMany(one => one.Parameters))
+            select $"{(gone.Node is ConstructorDeclarationSyntax ? gone.Owner : gone.Name)}({parameter})";
         return missing
             .Where(gone => !added.Any(one => one.Name == gone.Name || one.Code == gone.Code))
             .Where(gone => !continued.Any(member => gone.Node.Contains(member.Declaration)))
