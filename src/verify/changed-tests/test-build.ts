@@ -20,6 +20,7 @@ export interface Started {
 export class TestBuild {
   readonly mutants: BuiltMutant[];
   private readonly hosts = new Map<string, TestHost[]>();
+  private readonly ranMutants = new Set<TestHost>();
 
   constructor(
     private readonly inspection: Inspection,
@@ -52,7 +53,9 @@ export class TestBuild {
     const own = tests.map(nameOf);
     for (const host of await this.hostsOf(project)) {
       const suite = new Suite(host, switches, { own, others: [] }, () => this.deadline - performance.now());
-      // A mutant of an earlier test may have left a wrong value in the process.
+      // A mutant may have left a wrong value in the process, with which a test fails or passes through other code.
+      if (this.ranMutants.delete(host)) await host.close();
+      // So may an earlier test.
       const failure = (await suite.cover()) && (await suite.close().then(() => suite.cover()));
       const hasFailed = failure?.ending === 'timeout' || failure?.failed.some((name) => own.includes(name));
       if (failure && !hasFailed) continue;
@@ -62,7 +65,9 @@ export class TestBuild {
         reached: this.mutants.filter(({ id }) => reached.has(id)),
         catches: async ({ id, kind }, afresh) => {
           if (failure || !reached.has(id)) return false;
-          return kind === 'line' || (await (afresh ? suite.tryAfresh(id) : suite.tryMutant(id))) === 'caught';
+          if (kind === 'line') return true;
+          this.ranMutants.add(host);
+          return (await (afresh ? suite.tryAfresh(id) : suite.tryMutant(id))) === 'caught';
         },
       };
     }

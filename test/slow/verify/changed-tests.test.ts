@@ -254,3 +254,28 @@ test('a test is compared although it leaves state behind, and the project copies
   });
   expect(verdicts(await verifyStep(repository))).toEqual(['note test-rewritten Sets']);
 });
+
+test('a value that a mutant leaves in a static field does not count against the next test', async () => {
+  const tests = (self) => ({
+    'tests/Ledger.Tests/RouteTests.cs': testClass('RouteTests', [
+      'readonly int two = 2;',
+      ...[3, 4].map((a) => fact(`Adds${a}`, `Assert.Equal(${a + 2}, Route.Sum(${a}, ${self}two));`)),
+    ]),
+  });
+  const repository = ledgerRepository(
+    {
+      'src/Ledger/Route.cs': productClass('Route', [
+        'public static int Sum(int a, int b)\n{\nif (Quick.Value) return a + b;\nreturn b + a;\n}',
+        'static readonly Lazy<bool> Quick = new(IsQuick);',
+        'static bool IsQuick() => Environment.ProcessorCount != 0;',
+      ]),
+      ...tests('this.'),
+    },
+    { tdd: { mutation: 'require', pairing: 'covered', red: 'off' } },
+  );
+  repository.write(tests(''));
+  expect(verdicts(await verifyStep(repository))).toEqual([
+    'note test-rewritten Adds3',
+    'note test-rewritten Adds4',
+  ]);
+});
