@@ -195,12 +195,12 @@ function takeSuccessor(old: OldTest, room: Room): LedgerTest | undefined {
   const values = hasRowsElsewhere ? [] : [...old.values];
   const likeness = ({ values: own, after }: StepTest): number =>
     values.length > 0
-      ? values.filter((value) => own.has(value)).length
+      ? values.filter((value) => isAmong(own, value)).length
       : (old.before.source?.calls.filter((call) => after.source?.calls.includes(call)).length ?? 0);
   const alike = [...room]
     .filter(([test, left]) => left > 0 && likeness(test) > 0)
     .sort(([a], [b]) => likeness(b) - likeness(a));
-  const kept = values.filter((value) => alike.some(([test]) => test.values.has(value)));
+  const kept = values.filter((value) => alike.some(([test]) => isAmong(test.values, value)));
   let needed = Math.max(1, lostRows(old));
   if (kept.length * 2 < values.length || alike.reduce((sum, [, left]) => sum + left, 0) < needed)
     return undefined;
@@ -209,6 +209,12 @@ function takeSuccessor(old: OldTest, room: Room): LedgerTest | undefined {
     needed = Math.max(0, needed - left);
   }
   return alike[0]?.[0].after;
+}
+
+/** A long string may have grown, as when "/orders/17" becomes "/api/orders/17". */
+function isAmong(values: ReadonlySet<string>, value: string): boolean {
+  const text = /^"(.{8,})"$/.exec(value)?.[1];
+  return values.has(value) || (text !== undefined && [...values].some((other) => other.includes(text)));
 }
 
 function catchesLess(old: OldTest, { member, file, line, kind, change }: Mutant): JudgedTest {

@@ -156,6 +156,16 @@ test.concurrent('a mutant of unchanged code is no loss if the same input no long
   expect(await verdicts(exact, tolerant, 'failed', 'ccm', { isUnchanged: true })).toEqual(WEAKENED);
 });
 
+test.concurrent.for([
+  ['/orders/17', '/api/orders/17', CHANGED],
+  ['/orders/17', '/api/orders/18', 'error test-vanished'],
+  ['17', '/api/orders/17', 'error test-vanished'],
+])('a failing test of "%s", replaced by one of "%s": %s', async ([was, is, verdict]) => {
+  const before = fact('A', `Assert.True(Exists("${was}"));`);
+  const after = fact('B', `var found = Exists("${is}"); Assert.True(found);`);
+  expect(await verdicts(before, after, 'failed', 'ccc')).toEqual([verdict]);
+});
+
 const theory = (name, call, ...rows) =>
   `[Theory]${rows.map((row) => `[InlineData(${row})]`).join('')} void ${name}(int a) { Assert.True(${call}); }`;
 
